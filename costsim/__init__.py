@@ -1,0 +1,35 @@
+"""Run array algorithms written in plain Python on simulated CPUs, and see why one is faster."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from costsim.errors import CostsimError as CostsimError
+    from costsim.errors import InputError as InputError
+    from costsim.errors import KernelError as KernelError
+    from costsim.errors import LimitError as LimitError
+    from costsim.trace.kernel import Callback as Callback
+    from costsim.trace.kernel import kernel as kernel
+    from costsim.trace.kernel import plain_python as plain_python
+    from costsim.trace.primitives import popcount as popcount
+    from costsim.trace.primitives import select as select
+    from costsim.trace.primitives import trailing_zeros as trailing_zeros
+
+# Imported on first use, so that the command line starts quickly.
+_EXPORTS = {
+    "costsim.errors": ["CostsimError", "InputError", "KernelError", "LimitError"],
+    "costsim.trace.kernel": ["Callback", "kernel", "plain_python"],
+    "costsim.trace.primitives": ["popcount", "select", "trailing_zeros"],
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'costsim' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

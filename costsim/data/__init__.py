@@ -1,0 +1,1 @@
+"""Transactions: readers and generators."""

@@ -1,0 +1,1 @@
+"""Runs, sweeps and experiments, and their result files."""

@@ -1,0 +1,1 @@
+"""Machine models: YAML files, validated and resolved."""

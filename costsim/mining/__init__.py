@@ -1,0 +1,1 @@
+"""What all miners share: the registry, recoding and the pattern writers."""

@@ -1,0 +1,1 @@
+"""The simulator. It knows nothing of miners or files."""

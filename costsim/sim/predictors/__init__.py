@@ -1,0 +1,1 @@
+"""Branch predictors, one to a file."""

@@ -1,0 +1,1 @@
+"""Prefetchers, one to a file."""

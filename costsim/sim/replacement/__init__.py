@@ -1,0 +1,1 @@
+"""Replacement policies, one to a file."""

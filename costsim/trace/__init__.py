@@ -1,0 +1,1 @@
+"""Kernels: their translation to native and traced builds, their memory and the compile cache."""

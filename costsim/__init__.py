@@ -4,6 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from costsim.data.dataset import Dataset as Dataset
+    from costsim.data.generate import generate as generate
+    from costsim.data.load import load as load
     from costsim.errors import CostsimError as CostsimError
     from costsim.errors import InputError as InputError
     from costsim.errors import KernelError as KernelError
@@ -17,6 +20,9 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that the command line starts quickly.
 _EXPORTS = {
+    "costsim.data.dataset": ["Dataset"],
+    "costsim.data.generate": ["generate"],
+    "costsim.data.load": ["load"],
     "costsim.errors": ["CostsimError", "InputError", "KernelError", "LimitError"],
     "costsim.trace.kernel": ["Callback", "kernel", "plain_python"],
     "costsim.trace.primitives": ["popcount", "select", "trailing_zeros"],

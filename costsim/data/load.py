@@ -1,0 +1,68 @@
+"""The one way in for transactions, wherever they come from."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from costsim.data.dataset import Dataset
+from costsim.data.fimi import read_fimi, sequences_error
+from costsim.data.objects import read_baskets
+from costsim.data.options import Options
+from costsim.data.text import read_chunks, suffixes
+from costsim.errors import InputError, LimitError
+
+Source = str | os.PathLike[str] | Dataset | Iterable[Any]
+
+
+def load(
+    source: Source,
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    header: bool | None = None,
+    key: str | int | Sequence[str | int] | None = None,
+    item: str | int | None = None,
+) -> Dataset:
+    """Read transactions from a path, `-` (standard input), an iterable of baskets or a pandas DataFrame.
+
+    `format` is `fimi`, `baskets`, `long` or `onehot`, for when the name and content do not settle it.
+    `encoding` is UTF-8 unless given. `separator` and `header` override what is found in a table.
+    `key` names the columns that identify a transaction, and `item` a long table's column of items.
+    A Dataset is returned as it is.
+    """
+    if isinstance(source, Dataset):
+        return source
+    keys = () if key is None else (key,) if isinstance(key, str | int) else tuple(key)
+    options = Options(
+        format, encoding, "\t" if separator in ("tab", r"\t") else separator, header, keys, item
+    )
+    try:
+        if isinstance(source, str | os.PathLike):
+            return _read_file(os.fspath(source), options)
+        return _read_object(source, options)
+    except MemoryError:
+        raise LimitError("the transactions do not fit in memory: use a part of them") from None
+
+
+def _read_file(path: str, options: Options) -> Dataset:
+    suffix, compression = suffixes(path)
+    chunks = read_chunks(path, options.encoding, compression)
+    if options.format is None and suffix == ".spmf":
+        next(chunks, None)  # a missing or unreadable file is the first thing to report
+        raise sequences_error(path)
+    return read_fimi(path, chunks, insist=options.format is not None)
+
+
+def _read_object(source: Any, options: Options) -> Dataset:
+    if options.encoding or options.separator or options.header is not None or options.format == "fimi":
+        raise InputError(
+            "encoding, separator, header and format='fimi' are for files, not for Python objects"
+        )
+    if not isinstance(source, Iterable) or isinstance(source, bytes):
+        raise InputError(f"cannot load the {type(source).__name__}: pass a path, baskets or a DataFrame")
+    if options.layout not in (None, "baskets") or options.key:
+        raise InputError("a long or one-hot table must be a file or a pandas DataFrame")
+    return read_baskets(
+        source.values() if isinstance(source, Mapping) else source, insist=bool(options.format)
+    )

@@ -1,0 +1,40 @@
+"""The choices that a user can make about reading."""
+
+from dataclasses import dataclass
+
+from costsim.errors import InputError
+
+FORMATS = ("fimi", "baskets", "long", "onehot")
+
+
+@dataclass(frozen=True)
+class Options:
+    """The keywords of `load`, where they are described."""
+
+    format: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    header: bool | None = None
+    key: tuple[str | int, ...] = ()
+    item: str | int | None = None
+
+    def __post_init__(self) -> None:
+        if self.format not in (None, *FORMATS):
+            raise InputError(f"there is no format {self.format!r}: choose from {', '.join(FORMATS)}")
+        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
+            raise InputError(f"{self.separator!r} cannot be the separator: give one character, or 'tab'")
+        if self.format == "fimi" and self.for_table:
+            raise InputError("--separator, --header, --key and --item are for tables, not for --format fimi")
+        if self.item is not None and self.format not in (None, "long"):
+            raise InputError(f"--item is for --format long, not for --format {self.format}")
+
+    @property
+    def for_table(self) -> bool:
+        """Whether any choice was made that only a table has."""
+        chosen = bool(self.separator or self.header or self.key) or self.item is not None
+        return chosen or self.format not in (None, "fimi")
+
+    @property
+    def layout(self) -> str | None:
+        """The format that was asked for. Naming columns asks for a long table."""
+        return self.format or ("long" if self.key or self.item is not None else None)

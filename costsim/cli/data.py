@@ -23,6 +23,7 @@ _READ_FLAGS = [
         "--key", metavar="COLUMN", multiple=True, help="A column that identifies a transaction. Repeatable."
     ),
     click.option("--item", metavar="COLUMN", help="The column of items in a long table."),
+    click.option("--split", metavar="TEXT", help="What separates the items within one cell."),
 ]
 
 

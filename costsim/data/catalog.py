@@ -74,5 +74,5 @@ def _verify(entry: Entry, url: str, draft: str) -> None:
         lines = 0
     if lines < entry.transactions:
         raise InputError(
-            f"{url} did not give the {entry.transactions:,} transactions expected: try again, or name a --mirror"
+            f"{url} does not hold {entry.transactions:,} transactions: try again, or name a --mirror"
         )

@@ -8,15 +8,13 @@ from typing import Any
 import numpy as np
 
 from costsim.data.dataset import Dataset, Label
-from costsim.data.rows import Collector, Rows, to_dataset
+from costsim.data.rows import BATCH, Collector, Rows, to_dataset
 from costsim.errors import InputError
-
-BATCH = 1 << 12
 
 
 def read_baskets(baskets: Iterable[Any], *, insist: bool) -> Dataset:
     """Read collections of items. Unless told to `insist`, refuse what looks like a one-hot matrix."""
-    rows = collect(baskets)
+    rows = _collect(baskets)
     lengths = np.diff(rows.starts)
     only_flags = all(isinstance(value, int | float | np.generic) and value in (0, 1) for value in rows.values)
     if not insist and only_flags and len(lengths) and lengths.min() == lengths.max() > 2:
@@ -27,7 +25,7 @@ def read_baskets(baskets: Iterable[Any], *, insist: bool) -> Dataset:
     return to_dataset("<baskets>", labelled(rows), [])
 
 
-def collect(baskets: Iterable[Any]) -> Rows:
+def _collect(baskets: Iterable[Any]) -> Rows:
     collector = Collector()
     numbered = enumerate(baskets)
     while batch := [_items(number, basket) for number, basket in islice(numbered, BATCH)]:

@@ -17,6 +17,7 @@ class Options:
     header: bool | None = None
     key: tuple[str | int, ...] = ()
     item: str | int | None = None
+    split: str | None = None
 
     def __post_init__(self) -> None:
         if self.format not in (None, *FORMATS):
@@ -24,14 +25,16 @@ class Options:
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
             raise InputError(f"{self.separator!r} cannot be the separator: give one character, or 'tab'")
         if self.format == "fimi" and self.for_table:
-            raise InputError("--separator, --header, --key and --item are for tables, not for --format fimi")
+            raise InputError("--format fimi takes none of --separator, --header, --key, --item and --split")
         if self.item is not None and self.format not in (None, "long"):
             raise InputError(f"--item is for --format long, not for --format {self.format}")
+        if self.split == "" or (self.split and self.format == "onehot"):
+            raise InputError("--split takes the text between the items in a cell, of baskets or a long table")
 
     @property
     def for_table(self) -> bool:
         """Whether any choice was made that only a table has."""
-        chosen = bool(self.separator or self.header or self.key) or self.item is not None
+        chosen = bool(self.separator or self.header or self.key or self.split) or self.item is not None
         return chosen or self.format not in (None, "fimi")
 
     @property

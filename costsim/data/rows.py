@@ -18,6 +18,7 @@ Ints = NDArray[np.integer[Any]]
 MAX_SIZE = 2**31 - 1  # of transactions, and of items in all: miners index both with 32 bits
 OWN_CODES = 1 << 24  # a number below this is its own code, which saves looking it up
 BLOCK = 1 << 17  # values handled at a time, so that temporary arrays stay in the cache
+BATCH = 1 << 9  # rows held as Python lists at a time: many more would keep the garbage collector busy
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,99}")
 
@@ -66,13 +67,9 @@ class Collector:
     def rows(self) -> Rows:
         """All that was added, with codes counting from 0. The collector cannot be used afterwards."""
         codes = np.frombuffer(self._codes, np.int32)
-        # The codes of named values are negative, so they index this table from its end.
-        used = np.zeros(self._top + 1 + len(self._named), bool)
-        for block in blocks(codes):
-            used[block.astype(np.intp)] = True
-        numbers = np.flatnonzero(used[: self._top + 1]).tolist()
-        if self._named or len(numbers) < len(used):
-            recode(codes, used.cumsum(dtype=np.int32) - 1)
+        # The codes of named values are negative, so they count from the end, as indices do.
+        numbers = _renumber(codes, self._top + 1 + len(self._named))
+        del numbers[len(numbers) - len(self._named) :]
         return Rows(codes, np.frombuffer(self._starts, np.int64), [*numbers, *reversed(self._named)])
 
 
@@ -91,6 +88,33 @@ def recode(codes: Ints, table: Ints) -> None:
     """Replace each code by its entry in `table`."""
     for block in blocks(codes):
         block[:] = table.take(block)
+
+
+def _renumber(codes: Ints, size: int) -> list[int]:
+    """Close the gaps between the codes in use, in place, and return those codes as they were."""
+    used = np.zeros(size, bool)
+    for block in blocks(codes):
+        used[block.astype(np.intp)] = True
+    recode(codes, used.cumsum(dtype=np.int32) - 1)
+    return np.flatnonzero(used).tolist()
+
+
+def without_unused(rows: Rows) -> Rows:
+    return rows._replace(values=[rows.values[code] for code in _renumber(rows.codes, len(rows.values))])
+
+
+def split_values(rows: Rows, mark: str | None) -> Rows:
+    """Replace each text by its parts between marks."""
+    if mark is None:
+        return rows
+    collector = Collector()
+    collector.add([list(map(str.strip, v.split(mark))) if isinstance(v, str) else [v] for v in rows.values])
+    parts = collector.rows()
+    lengths = np.diff(parts.starts)[rows.codes]
+    starts = starts_of(lengths)
+    check_size(len(rows.starts) - 1, starts[-1])
+    places = np.repeat(parts.starts[rows.codes] - starts[:-1], lengths) + np.arange(starts[-1])
+    return Rows(parts.codes[places], starts[rows.starts], parts.values)
 
 
 def starts_of(lengths: Ints) -> NDArray[np.int64]:

@@ -12,7 +12,7 @@ from costsim.files import atomic_write
 
 
 def write_numbers(data: Dataset, path: str) -> None:
-    """Write a line for each transaction, to standard output for `-`. Labels are ints, and no line is empty."""
+    """Write transactions of ints, none of them empty, to a file or to standard output for `-`."""
     suffix, compression = suffixes(path)
     separator = {".csv": ",", ".tsv": "\t"}.get(suffix, " ")
     # Each label in a cell of one width, padded with zeros: once for within a line, and once for its end.

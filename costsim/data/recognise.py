@@ -1,0 +1,147 @@
+"""Telling baskets, long tables and one-hot tables apart, and asking where that would be a guess."""
+
+import re
+
+import numpy as np
+
+from costsim.data.columns import FLAGS, long_flags
+from costsim.data.rows import Ints
+from costsim.data.table import EMPTY, Table
+from costsim.errors import InputError
+
+MANY_ROWS = 5  # from here on, a table can show a shape in spite of a title, a footer or a gap
+MOST = 0.8
+
+_NUMBER = re.compile(r"-?[0-9.]+")
+_ITEM_COLUMN = re.compile("item|product|article|desc|sku", re.IGNORECASE)
+_PACKED = re.compile(r"[0-9]+( +[0-9]+)+|.*[|,;\t].*")
+
+
+def recognise(table: Table, header: bool | None) -> str:
+    """The layout of a table for which no format was given."""
+    top = table.top()
+    names, body = table.text(top), table.below(top)
+    if _is_onehot(table, top, body, header):
+        return "onehot"
+    _refuse_packed_cells(table)
+    if header is not False and len(body):
+        if not header and _all_one_width(table) and _never_recurs(table, table.filled[0]):
+            raise _header_doubt(table, top if len(table.cells(table.filled[0])) == 1 else table.filled[0])
+        if _fits(table, top, body, header):
+            raise _header_doubt(table, top)
+        if not header and _are_numbered(names) and _never_recurs(table, top):
+            raise _header_doubt(table, top)
+    if _is_id_and_name(table):
+        raise InputError(
+            f"{table.name} could be a long table with no header, an id and an item a row. If so, add "
+            "--format long --no-header; if each row is a transaction, add --format baskets"
+        )
+    return "baskets"
+
+
+def _is_onehot(table: Table, top: int, body: Ints, header: bool | None) -> bool:
+    names = table.text(top)
+    odd = np.array([text.lower() not in FLAGS for text in table.texts])[table.codes]
+    if not odd.any() and len(names) > 2:
+        raise InputError(
+            f"{table.name} holds only flags such as 0 and 1, with no row of names. If it is one-hot, add "
+            "--format onehot --no-header; if they are the items, add --format baskets"
+        )
+    if not names[0]:  # a column with no name is an index, as pandas and R write
+        odd[table.starts[body]] = False
+    if header is False or not len(body) or table.rows_with(odd)[body].any():
+        return False
+    # A short row of numbers above 0s and 1s is as likely to be a basket.
+    numbers = all(_NUMBER.fullmatch(name) for name in names)
+    if not header and ((numbers and len(names) < 3) or all(name.lower() in FLAGS for name in names)):
+        return False
+    if (table.widths[body] >= len(names)).all() or header:
+        return True
+    if not numbers:
+        raise _header_doubt(table, top)
+    return False
+
+
+def _all_one_width(table: Table) -> bool:
+    return bool(np.ptp(table.widths[table.filled]) == 0)
+
+
+def _recurring(table: Table, row: int, ignored: int = 0) -> list[bool]:
+    """For each value in a row, whether it is also in other rows, beyond `ignored` copies of the row."""
+    codes, own = np.unique(table.cells(row), return_counts=True)
+    totals = np.zeros(len(table.texts), np.int64)
+    np.add.at(totals, table.codes, 1)
+    return (totals[codes] > own * (1 + ignored))[codes != EMPTY].tolist()
+
+
+def _never_recurs(table: Table, row: int) -> bool:
+    return not any(_recurring(table, row))
+
+
+def _fits(table: Table, top: int, body: Ints, header: bool | None) -> bool:
+    """Whether `top` heads a table that has a title, a footer, a repeated header or an item named like it."""
+    names = table.text(top)
+    if len(names) < 2 or np.mean(table.column(body, len(names) - 1) != EMPTY) < MOST:
+        return False
+    if header:
+        return True
+    if len(body) < MANY_ROWS or all(_NUMBER.fullmatch(name) for name in names):
+        return False
+    copies = len(table.copies(top, body))
+    recurring = _recurring(table, top, copies if copies <= (1 - MOST) * len(body) else 0)
+    return not any(recurring) or (len(body) >= 4 * MANY_ROWS and 2 * sum(recurring) <= len(recurring))
+
+
+def _are_numbered(names: list[str]) -> bool:
+    """Whether a row ends as `Item 1, Item 2, Item 3` does."""
+    for run in (names, names[1:]):
+        stem = run[0].removesuffix("1") if run else ""
+        if len(run) > 2 and stem and run == [f"{stem}{n}" for n in range(1, len(run) + 1)]:
+            return not stem.isdigit()
+    return False
+
+
+def _is_id_and_name(table: Table) -> bool:
+    """Whether every row is a number and a name, and some numbers repeat."""
+    if len(table.filled) < MANY_ROWS or not (table.widths[table.filled] == 2).all():
+        return False
+    ids, items = (np.unique(table.column(table.filled, index)) for index in (0, 1))
+    return (
+        len(ids) < len(table.filled)
+        and all(table.texts[code][-1:].isdigit() for code in ids)
+        and not np.isin(ids, items).any()
+        and not all(table.texts[code].isdigit() for code in items)
+    )
+
+
+def _refuse_packed_cells(table: Table) -> None:
+    """One column whose cells are lists would read as baskets of one item each."""
+    packed = [text for text in table.texts if _PACKED.fullmatch(text)]
+    if table.widths.max() == 1 and 2 * len(packed) >= len(table.texts):
+        raise InputError(
+            f"{table.name} has one column, with cells such as {packed[0]!r:.40}. If that is several items, "
+            "add --format fimi (spaces), --separator '|', or --split ',' (a quoted list); if it is one, "
+            "add --format baskets"
+        )
+
+
+def _header_doubt(table: Table, row: int) -> InputError:
+    names = table.text(row)
+    choices = [
+        ("a transaction a row, this one too", "--format baskets"),
+        ("a transaction a row, under a header", "--format baskets --header"),
+    ]
+    if len(names) > 1:
+        likely = [index for index, name in enumerate(names) if index and _ITEM_COLUMN.search(name)]
+        item = likely[0] if likely else len(names) - 1
+        keys = [index for index in range(item) if names[index]] or [0]
+        choices += [
+            ("a column for each item", "--format onehot (and --key for an id column)"),
+            (
+                "an item a row",
+                long_flags(names, keys, item)
+                + "\n  (give a --key for each column that identifies a transaction)",
+            ),
+        ]
+    lines = [f"{table.name}: {table.quote(row)} may be a header. Say how to read the table:"]
+    return InputError("\n".join(lines + [f"  {meaning}: {flags}" for meaning, flags in choices]))

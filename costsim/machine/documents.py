@@ -69,6 +69,11 @@ def parse_yaml(content: str | bytes, source: str) -> Any:
         if values > MAX_VALUES or len(path) > MAX_DEPTH:
             raise RecursionError
         if isinstance(node, yaml.ScalarNode):
+            if node.tag.endswith(":null") and not node.value and path:
+                raise InputError(
+                    f"{source}, line {node.start_mark.line + 1}: {'.'.join(path)} is empty; "
+                    "give it a value or remove it"
+                )
             return None if node.tag.endswith(":null") else node.value
         if isinstance(node, yaml.SequenceNode):
             return [convert(item, (*path, str(index))) for index, item in enumerate(node.value)]

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from costsim.errors import InputError
-from costsim.machine.documents import parse_yaml
+from costsim.machine.documents import MAX_DEPTH, parse_yaml
 from costsim.machine.fields import word
 from costsim.machine.schema import LEVELS, idle_keys, longest_history
 from costsim.machine.units import parse_count, parse_ticks
@@ -21,6 +21,8 @@ def nest(changes: Mapping[str, Any]) -> Document:
     """Changes as nested sections, from dotted paths and the short form `prefetch: stream`."""
     nested: Document = {}
     for path, value in changes.items():
+        if str(path).count(".") > MAX_DEPTH:
+            raise InputError(f"a parameter's path has more than {MAX_DEPTH} levels")
         key, dot, rest = str(path).partition(".")
         if dot:
             value = {rest: value}

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from contextlib import suppress
+from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -95,6 +96,8 @@ def _extend(layer: Document, name: str, source: str, folder: Path, chain: tuple[
             raise InputError(f"{source}: extends takes one model's name or path")
         base = _read(parent, folder, chain)
         base["description"] = f"A variant of {base['name']}"
+    elif misspelt := get_close_matches("extends", map(str, layer), n=1, cutoff=0.75):
+        raise InputError(f"{source}: unknown key {misspelt[0]}; did you mean extends?")
     return _overlay(base | {"name": name}, layer, source)
 
 

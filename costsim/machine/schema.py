@@ -254,7 +254,7 @@ class Machine(Strict):
 def _check_neighbours(inner_name: str, inner: Cache, name: str, cache: Cache) -> None:
     if cache.line < inner.line:
         raise InputError(
-            f"{name}.line ({cache.line} B) cannot be shorter than {inner_name}.line ({inner.line} B); set both"
+            f"{name}.line ({cache.line} B) is shorter than {inner_name}.line ({inner.line} B); set both"
         )
     if cache.inclusion == "victim" and cache.line != inner.line:
         raise InputError(f"{name} is a victim cache, so its line must equal {inner_name}.line; set both")

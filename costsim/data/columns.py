@@ -1,5 +1,6 @@
 """What long and one-hot tables mean, whether they come from a file or a DataFrame."""
 
+import re
 import shlex
 from collections import Counter
 from collections.abc import Sequence
@@ -12,9 +13,21 @@ from costsim.data.rows import Ints, Rows, group
 from costsim.data.table import listing
 from costsim.errors import InputError
 
-# Cells that mark a table as one-hot, and those that are also understood once it is known to be.
-FLAGS = {"1": True, "1.0": True, "true": True, "0": False, "0.0": False, "false": False, "": False}
-MARKS = FLAGS | dict.fromkeys(["yes", "y", "t", "x"], True) | dict.fromkeys(["no", "n", "f", "?"], False)
+_BIT = re.compile(r"([01])(?:[.,]0*)?(?:e[+-]?0+)?")
+_FLAGS = {"true": True, "false": False, "": False}
+_MARKS = _FLAGS | dict.fromkeys(["yes", "y", "t", "x"], True) | dict.fromkeys(["no", "n", "f", "?"], False)
+
+
+def flag(cell: object, *, sure: bool = False) -> bool | None:
+    """What a one-hot cell says, or None. Words that could be items count only when the layout is `sure`."""
+    text = folded(cell)
+    if bit := _BIT.fullmatch(text):
+        return bit[1] == "1"
+    return (_MARKS if sure else _FLAGS).get(text)
+
+
+def are_flags(cells: Sequence[str]) -> bool:
+    return None not in map(flag, cells)
 
 
 def find_column(source: str, names: Sequence[Any], wanted: str | int) -> int:
@@ -81,5 +94,6 @@ def check_item_names(source: str, names: Sequence[Any]) -> None:
 def flag_error(place: str, column: object, value: object) -> InputError:
     return InputError(
         f"{place}: column {column!r} holds {value!r:.40}, but a one-hot cell is 0, 1, true, false or empty. "
-        "If the column is no item, name it with --key; if it holds counts, turn them into 0 and 1"
+        "If the column is no item, add --format onehot and name it with --key; if it holds counts, "
+        "turn them into 0 and 1"
     )

@@ -75,8 +75,7 @@ def _marked(name: object, cells: pd.Series, frame: pd.DataFrame, options: Option
     if cells.dtype == bool:
         return np.flatnonzero(cells.to_numpy())
     codes, values = _coded(cells)
-    known = columns.MARKS if options.format else columns.FLAGS
-    marks = [value is not None and known.get(columns.folded(value)) for value in values]
+    marks = [value is not None and columns.flag(value, sure=bool(options.format)) for value in values]
     if None not in marks:
         return np.flatnonzero(np.array(marks)[codes])
     value = values[marks.index(None)]

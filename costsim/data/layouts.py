@@ -1,6 +1,7 @@
 """From a table's cells to transactions: baskets, long and one-hot."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -24,36 +25,37 @@ def read_layout(table: Table, options: Options) -> Dataset:
     return to_dataset(table.name, rows._replace(values=typed([text or None for text in rows.values])), notes)
 
 
-def _header(table: Table, options: Options) -> tuple[list[str], Ints]:
-    """The names of the columns, and the rows under them."""
+def _header(table: Table, options: Options, top: int) -> tuple[list[str], Ints]:
+    """The columns' names and the rows under them. They are in the row that the options point to, or `top`."""
     if options.header is False:
-        return [str(number) for number in range(1, len(table.cells(table.top())) + 1)], table.filled
-    wanted = {
-        columns.folded(name) for name in (*options.key, options.item or "") if not str(name).isdecimal()
-    }
-    wanted.discard("")
-    named = (row for row in table.filled[:TITLE_ROWS] if wanted <= set(map(columns.folded, table.text(row))))
-    top = next(named, table.top()) if wanted else table.top()
-    body = table.below(top)
-    return table.text(top), np.setdiff1d(body, table.copies(top, body), assume_unique=True)
+        return [str(number) for number in range(1, table.widths.max() + 1)], table.filled
+    wanted = {columns.folded(name) for name in (*options.key, options.item) if _is_name(name)}
+    leading = table.filled[: TITLE_ROWS if wanted else 0]
+    top = next((row for row in leading if wanted <= set(map(columns.folded, table.text(row)))), top)
+    names, body = table.text(top), table.below(top)
+    if not columns.are_flags(names):
+        body = np.setdiff1d(body, table.copies(top, body), assume_unique=True)
+    return names, body
+
+
+def _is_name(column: str | int | None) -> bool:
+    return column is not None and not str(column).isdecimal()
 
 
 def _skipped(table: Table, body: Ints, kept: int) -> list[str]:
     blank = len(table.widths) - len(table.filled) - (kept - len(body))
-    return skipped(len(table.filled) - len(body), "header or title line") + skipped(blank, "blank line")
+    return skipped(len(table.filled) - len(body), "header or title line") + skipped(
+        blank, "blank or comment line"
+    )
 
 
 def _baskets(table: Table, options: Options) -> tuple[Rows, list[str]]:
-    names: list[str] = []
-    body = table.filled
-    if options.header:
-        # A header need not span the widest basket, so only lone cells above it count as a title.
-        top = next((row for row in body[:TITLE_ROWS] if len(table.cells(row)) > 1), body[0])
-        top = top if len(table.cells(top)) == len(table.cells(table.top())) == table.widths.max() else body[0]
-        names, body = table.text(top), table.below(top)
-        table.codes[: table.starts[top + 1]] = EMPTY
+    header = options.header or (options.header is None and any(map(_is_name, options.key)))
+    names, body = _header(table, replace(options, header=header), table.filled[0])
+    for row in np.setdiff1d(table.filled, body, assume_unique=True):
+        table.cells(row)[:] = EMPTY
     for key in options.key:
-        index = columns.find_column(table.name, names or range(1, table.widths.max() + 1), key)
+        index = columns.find_column(table.name, names, key)
         table.codes[table.starts[body[table.widths[body] > index]] + index] = EMPTY
     # A skipped row's cells are all empty by now, so they can join the row before.
     starts = np.append(table.starts[body], table.starts[-1])
@@ -62,17 +64,18 @@ def _baskets(table: Table, options: Options) -> tuple[Rows, list[str]]:
 
 
 def _long(table: Table, options: Options) -> tuple[Rows, list[str]]:
-    names, body = _header(table, options)
+    names, body = _header(table, options, table.top())
     keys, item = columns.long_columns(table.name, names, options)
     _refuse_overflow(table, body, names)
     items = table.column(body, item)
-    by_name = options.item is not None and not str(options.item).isdecimal()
-    if options.header is None and not by_name and (items == table.texts.index(names[item])).any():
-        raise InputError(
-            f"{table.name}: {names[item]!r} heads the item column but is also an item. Add --no-header if "
-            "the first row is data, or else --header"
-        )
     key_codes = [table.column(body, key) for key in keys]
+    if options.header is None and not any(map(_is_name, (*options.key, options.item))):
+        for index, codes in zip([item, *keys], [items, *key_codes], strict=True):
+            if (codes == table.texts.index(names[index])).any():
+                raise InputError(
+                    f"{table.name}: {names[index]!r} heads a column and is also a value in it. "
+                    "Add --no-header if the first row is data, or else --header"
+                )
     for key, codes in zip(keys, key_codes, strict=True):
         if (codes == EMPTY).any():
             raise InputError(
@@ -84,15 +87,15 @@ def _long(table: Table, options: Options) -> tuple[Rows, list[str]]:
 
 
 def _onehot(table: Table, options: Options) -> tuple[Rows, list[str]]:
-    names, body = _header(table, options)
+    names, body = _header(table, options, table.top())
     _refuse_overflow(table, body, names)
-    if options.header is None and len(names) > 2 and all(name.lower() in columns.FLAGS for name in names):
+    if options.header is None and len(names) > 2 and columns.are_flags(names):
         raise InputError(f"{table.name} has no row of names: add --no-header to number the columns from 1")
     keys = [columns.find_column(table.name, names, key) for key in options.key]
     wanted = np.array([index not in keys and bool(name or index) for index, name in enumerate(names)])
     columns.check_item_names(table.name, names)
 
-    marks = [columns.MARKS.get(text.lower()) for text in table.texts]
+    marks = [columns.flag(text, sure=True) for text in table.texts]
     cells = np.flatnonzero(np.array([mark is not False for mark in marks])[table.codes])
     rows, places = table.locate(cells)
     keep = np.isin(rows, body) & wanted.take(places, mode="clip")
@@ -104,15 +107,18 @@ def _onehot(table: Table, options: Options) -> tuple[Rows, list[str]]:
     for bad in np.flatnonzero(np.array([not name for name in names])[places])[:1]:
         raise InputError(f"{table.name}: column {places[bad] + 1} has no name. Give it the name of its item")
 
-    kept = body
-    if len(body) and not any(
-        mark is False and text not in ("", *names) for text, mark in zip(table.texts, marks, strict=True)
-    ):
-        # Where absence is written as an empty cell, a row of them is a transaction with no items.
-        spanning = np.setdiff1d(np.flatnonzero(table.widths >= max(2, len(names))), table.filled)
-        kept = np.union1d(body, spanning[spanning > table.filled[table.filled < body[0]].max(initial=-1)])
+    # Where absence is written as an empty cell, a row of them is a transaction with no items.
+    denials = {text for text, mark in zip(table.texts, marks, strict=True) if mark is False}
+    kept = body if denials - {"", *names} else _with_empty_rows(table, body, len(names))
     notes = ["read as a one-hot table, a column for each item", *_skipped(table, body, len(kept))]
     return group(np.searchsorted(kept, rows), places, len(kept), names), notes
+
+
+def _with_empty_rows(table: Table, body: Ints, width: int) -> Ints:
+    header = np.setdiff1d(table.filled, body)
+    above = header[header < body.min(initial=len(table.widths))].max(initial=-1)
+    empty = np.setdiff1d(np.flatnonzero(table.widths >= max(2, width)), table.filled)
+    return np.union1d(body, empty[empty > above])
 
 
 def _refuse_overflow(table: Table, body: Ints, names: Sequence[str]) -> None:

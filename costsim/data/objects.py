@@ -56,7 +56,7 @@ def _label(value: Any) -> Label | None:
         return str(value).strip() or None
     if isinstance(value, np.generic):
         value = value.item()
-    if value is None or (isinstance(value, float) and math.isnan(value)):
+    if value is None or type(value).__name__ == "NAType" or (isinstance(value, float) and math.isnan(value)):
         return None
     # A column of integers with gaps reaches us as floats.
     if isinstance(value, float) and value.is_integer():

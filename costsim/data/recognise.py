@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from costsim.data.columns import FLAGS, long_flags
+from costsim.data.columns import are_flags, flag, long_flags
 from costsim.data.rows import Ints
 from costsim.data.table import EMPTY, Table
 from costsim.errors import InputError
@@ -13,7 +13,8 @@ MANY_ROWS = 5  # from here on, a table can show a shape in spite of a title, a f
 MOST = 0.8
 
 _NUMBER = re.compile(r"-?[0-9.]+")
-_ITEM_COLUMN = re.compile("item|product|article|desc|sku", re.IGNORECASE)
+_ITEM_COLUMN = re.compile("item|product|article|desc|sku|stock", re.IGNORECASE)
+_DETAIL_COLUMN = re.compile("price|qty|quantity|amount|categ|^$", re.IGNORECASE)
 _PACKED = re.compile(r"[0-9]+( +[0-9]+)+|.*[|,;\t].*")
 
 
@@ -25,12 +26,11 @@ def recognise(table: Table, header: bool | None) -> str:
         return "onehot"
     _refuse_packed_cells(table)
     if header is not False and len(body):
-        if not header and _all_one_width(table) and _never_recurs(table, table.filled[0]):
-            raise _header_doubt(table, top if len(table.cells(table.filled[0])) == 1 else table.filled[0])
-        if _fits(table, top, body, header):
+        first = table.filled[0]
+        if _fits(table, top, body) or (_are_numbered(names) and _never_recurs(table, top)):
             raise _header_doubt(table, top)
-        if not header and _are_numbered(names) and _never_recurs(table, top):
-            raise _header_doubt(table, top)
+        if header or (_all_one_width(table) and _never_recurs(table, first)):
+            raise _header_doubt(table, first)
     if _is_id_and_name(table):
         raise InputError(
             f"{table.name} could be a long table with no header, an id and an item a row. If so, add "
@@ -41,25 +41,29 @@ def recognise(table: Table, header: bool | None) -> str:
 
 def _is_onehot(table: Table, top: int, body: Ints, header: bool | None) -> bool:
     names = table.text(top)
-    odd = np.array([text.lower() not in FLAGS for text in table.texts])[table.codes]
-    if not odd.any() and len(names) > 2:
+    odd = np.array([flag(text) is None for text in table.texts])[table.codes]
+    if not odd.any() and len(names) > 2 and not header:
         raise InputError(
             f"{table.name} holds only flags such as 0 and 1, with no row of names. If it is one-hot, add "
             "--format onehot --no-header; if they are the items, add --format baskets"
         )
+    if header is False or not len(body):
+        return False
     if not names[0]:  # a column with no name is an index, as pandas and R write
         odd[table.starts[body]] = False
-    if header is False or not len(body) or table.rows_with(odd)[body].any():
-        return False
-    # A short row of numbers above 0s and 1s is as likely to be a basket.
     numbers = all(_NUMBER.fullmatch(name) for name in names)
-    if not header and ((numbers and len(names) < 3) or all(name.lower() in FLAGS for name in names)):
+    full = (table.widths[body] >= len(names)).all()
+    if table.rows_with(odd)[body].any():
+        # Flags but for a stray cell or an id column: reading it as one-hot names that cell.
+        under = slice(table.starts[body[0]], None)
+        mostly = np.count_nonzero(odd[under]) <= (1 - MOST) * np.count_nonzero(table.codes[under])
+        return bool(mostly and full and not numbers and _never_recurs(table, top))
+    # A short row of numbers above 0s and 1s is as likely to be a basket.
+    if not header and ((numbers and len(names) < 3) or are_flags(names)):
         return False
-    if (table.widths[body] >= len(names)).all() or header:
-        return True
-    if not numbers:
+    if not (full or header or numbers):
         raise _header_doubt(table, top)
-    return False
+    return bool(full or header)
 
 
 def _all_one_width(table: Table) -> bool:
@@ -78,13 +82,11 @@ def _never_recurs(table: Table, row: int) -> bool:
     return not any(_recurring(table, row))
 
 
-def _fits(table: Table, top: int, body: Ints, header: bool | None) -> bool:
+def _fits(table: Table, top: int, body: Ints) -> bool:
     """Whether `top` heads a table that has a title, a footer, a repeated header or an item named like it."""
     names = table.text(top)
     if len(names) < 2 or np.mean(table.column(body, len(names) - 1) != EMPTY) < MOST:
         return False
-    if header:
-        return True
     if len(body) < MANY_ROWS or all(_NUMBER.fullmatch(name) for name in names):
         return False
     copies = len(table.copies(top, body))
@@ -110,38 +112,44 @@ def _is_id_and_name(table: Table) -> bool:
         len(ids) < len(table.filled)
         and all(table.texts[code][-1:].isdigit() for code in ids)
         and not np.isin(ids, items).any()
-        and not all(table.texts[code].isdigit() for code in items)
+        and not all(table.texts[code][-1:].isdigit() for code in items)
     )
 
 
 def _refuse_packed_cells(table: Table) -> None:
     """One column whose cells are lists would read as baskets of one item each."""
-    packed = [text for text in table.texts if _PACKED.fullmatch(text)]
-    if table.widths.max() == 1 and 2 * len(packed) >= len(table.texts):
+    if table.widths.max() > 1:
+        return
+    words = " ".join(table.texts).split()
+    spaced = 3 * len(set(words)) <= 2 * len(words)  # the same words again and again are items
+    packed = [text for text in table.texts if _PACKED.fullmatch(text) or (spaced and " " in text)]
+    if 2 * len(packed) >= len(table.texts) - 1 > 0:
         raise InputError(
             f"{table.name} has one column, with cells such as {packed[0]!r:.40}. If that is several items, "
-            "add --format fimi (spaces), --separator '|', or --split ',' (a quoted list); if it is one, "
+            "say what is between them, as in --split ' ' or --split ','; if it is one, "
             "add --format baskets"
         )
 
 
+def _guess_long(names: list[str]) -> str:
+    likely = [index for index, name in enumerate(names) if index and _ITEM_COLUMN.search(name)]
+    item = likely[0] if likely else len(names) - 1
+    return long_flags(
+        names, [key for key in range(item) if not _DETAIL_COLUMN.search(names[key])] or [0], item
+    )
+
+
 def _header_doubt(table: Table, row: int) -> InputError:
     names = table.text(row)
+    titled = ", once the lines above it are removed" if row > table.filled[0] else ""
     choices = [
         ("a transaction a row, this one too", "--format baskets"),
-        ("a transaction a row, under a header", "--format baskets --header"),
+        (f"a transaction a row, under this header{titled}", "--format baskets --header"),
     ]
     if len(names) > 1:
-        likely = [index for index, name in enumerate(names) if index and _ITEM_COLUMN.search(name)]
-        item = likely[0] if likely else len(names) - 1
-        keys = [index for index in range(item) if names[index]] or [0]
         choices += [
-            ("a column for each item", "--format onehot (and --key for an id column)"),
-            (
-                "an item a row",
-                long_flags(names, keys, item)
-                + "\n  (give a --key for each column that identifies a transaction)",
-            ),
+            ("a column for each item", "--format onehot, with --key for an id column"),
+            ("an item a row, with a --key for each column that identifies a transaction", _guess_long(names)),
         ]
     lines = [f"{table.name}: {table.quote(row)} may be a header. Say how to read the table:"]
-    return InputError("\n".join(lines + [f"  {meaning}: {flags}" for meaning, flags in choices]))
+    return InputError("\n".join(lines + [f"  {meaning}:\n      {flags}" for meaning, flags in choices]))

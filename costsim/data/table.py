@@ -17,6 +17,7 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas"}  # a tie goes to t
 TITLE_ROWS = 10  # how far down a header may be
 
 _QUOTED = re.compile(r'"[^"]*"')
+_PREAMBLE = re.compile(r"(?:# [^\t;,\n]*[\t;,]*\n|\n)*")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
 
 
@@ -27,7 +28,7 @@ class Table:
         self.name, self.separator = name, separator
         self.codes, self.starts = rows.codes, rows.starts
         known = {"": EMPTY}
-        merged = [known.setdefault(text.strip(), len(known)) for text in rows.values]
+        merged = [known.setdefault(text.strip().replace("\xa0", " "), len(known)) for text in rows.values]
         recode(self.codes, np.array(merged, np.int32))
         self.texts = list(known)
         self.widths = np.diff(self.starts)
@@ -59,8 +60,11 @@ class Table:
         return rows, cells - self.starts[rows]
 
     def top(self) -> int:
-        """The row that would be the header: the first wide one, since a title above it is narrower."""
-        return int(max(self.filled[:TITLE_ROWS], key=lambda row: len(self.cells(row))))
+        """The row that would be the header: the first of the usual width, as a title is narrower."""
+        widths = sorted(len(self.cells(row)) for row in self.filled[: 5 * TITLE_ROWS])
+        usual = max(widths[3 * (len(widths) - 1) // 4], min(2, widths[-1]))
+        wide = (row for row in self.filled[:TITLE_ROWS] if len(self.cells(row)) >= usual)
+        return int(next(wide, self.filled[0]))
 
     def copies(self, row: int, rows: Ints) -> Ints:
         """Those of `rows` that repeat `row`, as a header does where files were joined."""
@@ -80,6 +84,8 @@ def read_table(name: str, chunks: Iterator[str], separator: str | None) -> Table
     head = "".join(islice(chunks, 4))
     if hint := _EXCEL_HINT.match(head):
         separator, head = separator or hint[1], head[hint.end() - 1 :]
+    if preamble := _PREAMBLE.match(head):  # blanked, not removed, so that rows keep their numbers
+        head = "\n" * preamble[0].count("\n") + head[preamble.end() :]
     separator = separator or _find_separator(head)
     reader = csv.reader(
         _lines(chain([head], chunks), separator), delimiter=separator, skipinitialspace=True, strict=True

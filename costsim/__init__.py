@@ -11,6 +11,13 @@ if TYPE_CHECKING:
     from costsim.errors import InputError as InputError
     from costsim.errors import KernelError as KernelError
     from costsim.errors import LimitError as LimitError
+    from costsim.mining.database import Array as Array
+    from costsim.mining.database import Database as Database
+    from costsim.mining.database import Lists as Lists
+    from costsim.mining.database import PairCounts as PairCounts
+    from costsim.mining.miner import Miner as Miner
+    from costsim.mining.miner import Switch as Switch
+    from costsim.mining.output import Output as Output
     from costsim.trace.kernel import Callback as Callback
     from costsim.trace.kernel import kernel as kernel
     from costsim.trace.kernel import plain_python as plain_python
@@ -24,6 +31,9 @@ _EXPORTS = {
     "costsim.data.generate": ["generate"],
     "costsim.data.load": ["load"],
     "costsim.errors": ["CostsimError", "InputError", "KernelError", "LimitError"],
+    "costsim.mining.database": ["Array", "Database", "Lists", "PairCounts"],
+    "costsim.mining.miner": ["Miner", "Switch"],
+    "costsim.mining.output": ["Output"],
     "costsim.trace.kernel": ["Callback", "kernel", "plain_python"],
     "costsim.trace.primitives": ["popcount", "select", "trailing_zeros"],
 }

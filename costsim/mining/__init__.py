@@ -1,1 +1,1 @@
-"""What all miners share: the registry, recoding and the pattern writers."""
+"""What every miner shares: recoding, output, limits, options and the registry."""

@@ -1,0 +1,89 @@
+"""A mining task as one kernel call, the same whether it is run natively or simulated."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from costsim.data.dataset import Dataset
+from costsim.errors import InputError
+from costsim.mining.database import Lists, recode
+from costsim.mining.formats import FORMATS, Format
+from costsim.mining.limits import DEFAULT_MAX_PATTERNS, pattern_limit
+from costsim.mining.output import Limit, close_output, open_output
+from costsim.mining.registry import MinerChoice
+from costsim.mining.writers import Style
+from costsim.trace.kernel import kernel
+
+Totals = tuple[int, int, int, int]
+
+
+class Task(NamedTuple):
+    transactions: Lists
+    item_count: int
+    support: int
+    descending: bool
+    target: str
+
+
+@kernel(phase="mine")
+def run_miner(
+    task: Task, miner: Callable[..., Any], options: Any, limit: Limit, style: Style | None
+) -> Totals:
+    db, originals = recode(task.transactions, task.item_count, task.support, task.descending)
+    out = open_output(task.target, limit, style, originals)
+    if options is None:
+        miner(db, task.support, out)
+    else:
+        miner(db, task.support, out, options)
+    return close_output(out)
+
+
+@dataclass(frozen=True)
+class Job:
+    """`kernel(*args)` does everything after parsing. It may be called any number of times."""
+
+    kernel: Callable[..., Totals]
+    args: tuple[Any, ...]
+
+    def summary(self, value: Totals) -> dict[str, int]:
+        return {"patterns": int(value[0]), "sum_support": int(value[1]), "sum_length": int(value[2])}
+
+    def checksum(self, value: Totals) -> int:
+        """A hash of the patterns and their supports, in whatever order they were found."""
+        return int(value[3])
+
+
+def _discard(lines: bytes) -> None:
+    """Rendering is part of a job's cost even when nobody wants the text."""
+
+
+def make_job(
+    choice: MinerChoice,
+    dataset: Dataset,
+    support: int,
+    target: str = "all",
+    *,
+    max_patterns: int = DEFAULT_MAX_PATTERNS,
+    sink: Callable[[bytes], object] | None = _discard,
+    output_format: Format = FORMATS["fimi"],
+    labels: Sequence[object] | None = None,
+) -> Job:
+    """A job that passes its patterns to `sink` as whole lines, or only counts them if `sink` is None.
+
+    `labels` replaces the dataset's own in those lines.
+    """
+    choice.require_target(target)
+    if support < 1:
+        raise InputError(f"the support must be at least 1 transaction, not {support}")
+    support = min(
+        int(support), len(dataset.starts)
+    )  # any more gives the same nothing, and may not fit a word
+    limit = pattern_limit(dataset, support, target, max_patterns)
+    style = None
+    if sink is not None:
+        style = output_format.style(
+            dataset.labels if labels is None else labels, choice.options["writer"], sink
+        )
+    transactions = Lists(dataset.items, dataset.starts)
+    task = Task(transactions, len(dataset.labels), support, choice.options["order"] == "descending", target)
+    return Job(run_miner, (task, choice.miner.kernel, choice.kernel_options(), limit, style))

@@ -14,9 +14,9 @@ from costsim.trace.kernel import kernel
 from costsim.trace.primitives import select
 
 SMALL = 1 << 17  # a shorter file is split in Python sooner than compiled code can be loaded
-NEWLINE, ZERO = ord("\n"), ord("0")
-SEPARATORS = sum(1 << byte for byte in b" \t\n,;")
-TOO_LONG = 10**17  # one more digit cannot overflow
+ZERO = ord("0")
+NEWLINE = (ord("\n") - ZERO) % 256
+MAX_INT = 2**63 - 1
 
 _COMMENT = re.compile(r"\n[ \t]*([#%@].*)")
 _ITEM_NAME = re.compile(r"@ITEM=([0-9]+)=(.*\S)\s*")
@@ -97,34 +97,38 @@ def _quoted_words(line: str) -> list[str]:
 
 def _add_numbers(collector: Collector, chunk: str) -> int | None:
     """As `_add_words`, many times faster, if every item is a plain number. If not, add nothing."""
-    text = np.frombuffer(chunk.encode(), np.uint8)
-    numbers = np.empty(len(text) // 2 + 1, np.int64)
-    ends = np.empty(len(text) + 1, np.int64)
-    lines = scan_numbers(text, numbers, ends)
-    if lines < 0:
+    text = np.frombuffer(bytearray("\n" + chunk, "utf-8"), np.uint8)
+    digits = text - ZERO
+    is_digit = digits < 10
+    separators = [np.count_nonzero(text == byte) for byte in b"\n \t,;"]
+    if sum(separators) + np.count_nonzero(is_digit) < len(text):
         return None
-    ends = ends[:lines]
+    if (~is_digit[:-2] & (digits[1:-1] == 0) & is_digit[2:]).any():  # `007` is a name
+        return None
+    numbers = np.empty(sum(separators), np.int64)
+    ends = np.empty(separators[0], np.int64)
+    if not scan_numbers(digits[1:], numbers, ends):
+        return None
+    ends = ends[:-1]
     collector.add_numbers(numbers[: ends.max(initial=0)], ends[np.diff(ends, prepend=0) > 0])
-    return lines
+    return len(ends)
 
 
 @kernel(checked=False)
-def scan_numbers(text: NDArray[np.uint8], numbers: NDArray[np.int64], ends: NDArray[np.int64]) -> int:
-    """Parse lines of numbers, and note where in `numbers` each line ends. Returns the number of lines.
+def scan_numbers(digits: NDArray[np.uint8], numbers: NDArray[np.int64], ends: NDArray[np.int64]) -> bool:
+    """Parse text less `ZERO` into `numbers`, and note where each line ends. False if a number is too long.
 
-    Returns -1 for anything else: a letter, a sign, a leading zero, 18 digits. The loop has no branch, since
-    one on the end of a number would be mispredicted at almost every number.
+    Both outputs need a spare element. There is no branch, since one on the end of a number would be
+    mispredicted at almost every number.
     """
-    size = lines = value = inside = odd = 0
-    for i in range(len(text)):
-        byte = int(text[i])
-        digit = int(byte >= ZERO) & int(byte <= ZERO + 9)
-        separator = (SEPARATORS >> min(byte, 63)) & 1
-        odd |= (1 ^ digit ^ separator) | (digit & inside & int(value == 0)) | int(value >= TOO_LONG)
+    size = lines = value = bits = inside = 0
+    for byte in digits:
+        digit = int(byte < 10)
         numbers[size] = value
-        size += inside & separator
+        size += int(inside > digit)
         ends[lines] = size
         lines += int(byte == NEWLINE)
-        value = select(digit == 1, min(value, TOO_LONG) * 10 + byte - ZERO, 0)
+        value = (value * 10 + int(byte)) & select(byte < 10, MAX_INT, 0)
+        bits |= value
         inside = digit
-    return -1 if odd else lines
+    return bits <= MAX_INT >> 4  # a number passes this on its way to overflowing

@@ -95,7 +95,8 @@ def _renumber(codes: Ints, size: int) -> list[int]:
     used = np.zeros(size, bool)
     for block in blocks(codes):
         used[block.astype(np.intp)] = True
-    recode(codes, used.cumsum(dtype=np.int32) - 1)
+    if not used.all() or codes.min(initial=0) < 0:
+        recode(codes, used.cumsum(dtype=np.int32) - 1)
     return np.flatnonzero(used).tolist()
 
 
@@ -130,7 +131,7 @@ def group(owners: Ints, codes: Ints, size: int, values: Sequence[Any]) -> Rows:
 
 def typed(values: Sequence[Label | None]) -> Sequence[Label | None]:
     """A file's labels: ints if every one is written as an int would be, so `007` and `+7` stay text."""
-    if all(_INTEGER.fullmatch(value) for value in values if isinstance(value, str)):
+    if str in set(map(type, values)) and all(_INTEGER.fullmatch(v) for v in values if isinstance(v, str)):
         return [value if value is None else int(value) for value in values]
     return values
 
@@ -140,9 +141,9 @@ def to_dataset(name: str, rows: Rows, notes: Sequence[str]) -> Dataset:
     if len(rows.starts) == 1:
         raise InputError(f"{name} holds no transactions")
     values = rows.values
-    if any(isinstance(value, str) for value in values):
+    if str in set(map(type, values)):
         values = [value if value is None else str(value) for value in values]
-    labels = sorted(value for value in dict.fromkeys(values) if value is not None)
+    labels = sorted([value for value in dict.fromkeys(values) if value is not None])
     if labels != values:
         ids = dict(zip(labels, count()))
         recode(rows.codes, np.array([ids.get(value, -1) for value in values], np.int32))

@@ -160,8 +160,7 @@ def test_chunked_reading_agrees_with_a_naive_parser(tmp_path_factory, parts, chu
     assert list(data.labels) == sorted(set().union(*baskets))
 
 
-def test_the_kernel_takes_plain_numbers():
-    content = np.frombuffer(b"0 10,5\n\n12345678901234567\n", np.uint8)
-    found, ends = np.zeros(20, np.int64), np.zeros(30, np.int64)
-    assert fimi.scan_numbers(content.copy(), found, ends) == 3
-    assert (found[:4].tolist(), ends[:3].tolist()) == ([0, 10, 5, 12345678901234567], [3, 3, 4])
+def test_plain_numbers_take_the_fast_path(read, monkeypatch):
+    monkeypatch.setattr(fimi, "SMALL", 0)
+    monkeypatch.delattr(fimi, "_add_words")
+    assert list(read("# x\n0 10,5\r\n\n12345678901234567")) == [[0, 5, 10], [12345678901234567]]

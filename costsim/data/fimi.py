@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from costsim.data.dataset import Dataset, Label
-from costsim.data.rows import Collector, to_dataset, typed
+from costsim.data.lookalikes import refuse_lookalikes
+from costsim.data.rows import BATCH, Collector, to_dataset, typed
 from costsim.data.text import skipped
 from costsim.errors import InputError
 from costsim.trace.kernel import kernel
@@ -21,12 +23,10 @@ MAX_INT = 2**63 - 1
 _COMMENT = re.compile(r"\n[ \t]*([#%@].*)")
 _ITEM_NAME = re.compile(r"@ITEM=([0-9]+)=(.*\S)\s*")
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?![^\s,;])|([^\s,;]+)')
-_SEQUENCE = re.compile(r".*\s-1\s+-2\s*")
-_UTILITIES = re.compile(r"[0-9 ]+:-?[0-9.]+:[-0-9. ]+")
 
 
 def read_fimi(name: str, chunks: Iterable[str], *, insist: bool) -> Dataset:
-    """Read FIMI text. Unless told to `insist`, refuse the SPMF formats that only look like it."""
+    """Read FIMI text. Unless told to `insist`, refuse what only looks like it."""
     collector = Collector()
     comments = blanks = size = 0
     names: dict[str, str] = {}
@@ -38,7 +38,7 @@ def read_fimi(name: str, chunks: Iterable[str], *, insist: bool) -> Dataset:
             comments += len(parts) // 2
             names.update((m[1], m[2].strip()) for m in map(_ITEM_NAME.fullmatch, parts[1::2]) if m)
         if not insist and not collector:
-            _refuse_lookalikes(name, chunk)
+            refuse_lookalikes(name, chunk)
         before = len(collector)
         lines = _add_numbers(collector, chunk) if size >= SMALL else None
         if lines is None:
@@ -53,24 +53,6 @@ def read_fimi(name: str, chunks: Iterable[str], *, insist: bool) -> Dataset:
     return to_dataset(name, rows._replace(values=typed(rows.values)), notes)
 
 
-def sequences_error(name: str) -> InputError:
-    return InputError(
-        f"{name} is an SPMF file of sequences, and the miners take transactions. "
-        "If each line is a transaction, add --format fimi"
-    )
-
-
-def _refuse_lookalikes(name: str, chunk: str) -> None:
-    lines = [line for line in chunk.split("\n", 20)[:-1] if line.strip()]
-    if lines and all(map(_SEQUENCE.fullmatch, lines)):
-        raise sequences_error(name)
-    if lines and all(map(_UTILITIES.fullmatch, lines)):
-        raise InputError(
-            f"{name} is an SPMF file with utilities. Keep only its items (cut -d: -f1), "
-            "or add --format fimi if the colons are part of the items' names"
-        )
-
-
 def _rename(name: str, values: Sequence[Label], names: dict[str, str]) -> list[str]:
     owners: dict[str, str] = {}
     renamed = [names.get(str(value), str(value)) for value in values]
@@ -82,12 +64,12 @@ def _rename(name: str, values: Sequence[Label], names: dict[str, str]) -> list[s
 
 def _add_words(collector: Collector, chunk: str) -> int:
     """Add lines of any items, and return how many lines there were."""
-    if '"' in chunk:
-        rows = [_quoted_words(line) for line in chunk.split("\n")]
-    else:
-        rows = [line.split() for line in chunk.replace(",", " ").replace(";", " ").split("\n")]
-    collector.add([row for row in rows if row])
-    return len(rows) - 1
+    quoted = '"' in chunk
+    lines = (chunk if quoted else chunk.replace(",", " ").replace(";", " ")).split("\n")
+    rows = filter(None, map(_quoted_words if quoted else str.split, lines))
+    while batch := list(islice(rows, BATCH)):
+        collector.add(batch)
+    return len(lines) - 1
 
 
 def _quoted_words(line: str) -> list[str]:

@@ -33,7 +33,7 @@ def _header(table: Table, options: Options, top: int) -> tuple[list[str], Ints]:
     leading = table.filled[: TITLE_ROWS if wanted else 0]
     top = next((row for row in leading if wanted <= set(map(columns.folded, table.text(row)))), top)
     names, body = table.text(top), table.below(top)
-    if not columns.are_flags(names):
+    if (options.header or wanted) and not columns.are_flags(names):
         body = np.setdiff1d(body, table.copies(top, body), assume_unique=True)
     return names, body
 
@@ -44,9 +44,8 @@ def _is_name(column: str | int | None) -> bool:
 
 def _skipped(table: Table, body: Ints, kept: int) -> list[str]:
     blank = len(table.widths) - len(table.filled) - (kept - len(body))
-    return skipped(len(table.filled) - len(body), "header or title line") + skipped(
-        blank, "blank or comment line"
-    )
+    headers = len(table.filled) - len(body)
+    return skipped(headers, "header or title line") + skipped(blank, "blank or comment line")
 
 
 def _baskets(table: Table, options: Options) -> tuple[Rows, list[str]]:
@@ -92,20 +91,21 @@ def _onehot(table: Table, options: Options) -> tuple[Rows, list[str]]:
     if options.header is None and len(names) > 2 and columns.are_flags(names):
         raise InputError(f"{table.name} has no row of names: add --no-header to number the columns from 1")
     keys = [columns.find_column(table.name, names, key) for key in options.key]
-    wanted = np.array([index not in keys and bool(name or index) for index, name in enumerate(names)])
+    if not names[0]:  # an index
+        keys.append(0)
     columns.check_item_names(table.name, names)
 
     marks = [columns.flag(text, sure=True) for text in table.texts]
     cells = np.flatnonzero(np.array([mark is not False for mark in marks])[table.codes])
     rows, places = table.locate(cells)
-    keep = np.isin(rows, body) & wanted.take(places, mode="clip")
+    keep = np.isin(rows, body) & ~np.isin(places, keys)
     codes, rows, places = table.codes[cells[keep]], rows[keep], places[keep]
-    for bad in np.flatnonzero(np.array([mark is None for mark in marks])[codes])[:1]:
-        raise columns.flag_error(
-            f"{table.name}, row {rows[bad] + 1}", names[places[bad]], table.texts[codes[bad]]
-        )
-    for bad in np.flatnonzero(np.array([not name for name in names])[places])[:1]:
-        raise InputError(f"{table.name}: column {places[bad] + 1} has no name. Give it the name of its item")
+    if (strays := np.array([mark is None for mark in marks])[codes]).any():
+        bad = strays.argmax()
+        place = f"{table.name}, row {rows[bad] + 1}"
+        raise columns.flag_error(place, names[places[bad]], table.texts[codes[bad]])
+    if len(unnamed := places[np.array([not name for name in names])[places]]):
+        raise InputError(f"{table.name}: column {unnamed[0] + 1} has no name. Give it the name of its item")
 
     # Where absence is written as an empty cell, a row of them is a transaction with no items.
     denials = {text for text, mark in zip(table.texts, marks, strict=True) if mark is False}
@@ -124,8 +124,8 @@ def _with_empty_rows(table: Table, body: Ints, width: int) -> Ints:
 def _refuse_overflow(table: Table, body: Ints, names: Sequence[str]) -> None:
     wide = body[table.widths[body] > len(names)]
     for index in range(len(names), table.widths[wide].max(initial=0)):
-        for row in wide[table.column(wide, index) != EMPTY][:1]:
+        if len(over := wide[table.column(wide, index) != EMPTY]):
             raise InputError(
-                f"{table.name}: {table.quote(row)} has more cells than the header's {len(names)}. "
+                f"{table.name}: {table.quote(over[0])} has more cells than the header's {len(names)}. "
                 f"Name every column, and put quotes around a cell that holds {table.separator!r}"
             )

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from costsim.data.dataset import Dataset
-from costsim.data.fimi import read_fimi, sequences_error
+from costsim.data.fimi import read_fimi
 from costsim.data.layouts import read_layout
+from costsim.data.lookalikes import sequences_error
 from costsim.data.objects import read_baskets
 from costsim.data.options import Options
 from costsim.data.table import read_table

@@ -81,9 +81,11 @@ def test_spmf_item_names(read, either_parser):
         ("1 2\n", "a.spmf", "sequences"),
         ("@x\n1 -1 2 3 -1 -2\n4 -1 -2\n", "a.txt", "sequences"),
         ("1 2:9:4 5\n", "a.txt", "utilities"),
+        ("a,b,c\n1,0,1\n0,0,1\n", "a.txt", "--format onehot"),
+        ("whole milk,bread\n" * 5, "a.txt", "--format baskets"),
     ],
 )
-def test_other_spmf_formats_need_insisting(read, content, name, cause):
+def test_lookalikes_need_insisting(read, content, name, cause):
     with pytest.raises(InputError, match=f"{cause}.*--format fimi"):
         read(content, name)
     assert read(content, name, format="fimi").transactions

@@ -125,6 +125,7 @@ def test_a_doubt_names_the_flag_that_settles_it(table, content, advice):
         ("id,item / 1,a / ,b", {"format": "long"}, "row 3 .* has no 'id'"),
         ("id,item / 1,milk, whole / 2,a", {"key": 1, "item": 2}, "row 2 .* more cells"),
         ("1,a / 1,b", {"format": "long"}, "--no-header"),
+        ("1,a / 1,a / 2,b", {"format": "long"}, "--no-header"),
         ("id,item", {"format": "long"}, "no transactions"),
         ("a,b", {"format": "onehot"}, "no transactions"),
         ("a,b", {"format": "baskets", "header": True}, "no transactions"),

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from costsim.mining.miner import Miner as Miner
     from costsim.mining.miner import Switch as Switch
     from costsim.mining.output import Output as Output
+    from costsim.trace.arena import memory_limit as memory_limit
     from costsim.trace.kernel import Callback as Callback
     from costsim.trace.kernel import kernel as kernel
     from costsim.trace.kernel import plain_python as plain_python
@@ -34,6 +35,7 @@ _EXPORTS = {
     "costsim.mining.database": ["Array", "Database", "Lists", "PairCounts"],
     "costsim.mining.miner": ["Miner", "Switch"],
     "costsim.mining.output": ["Output"],
+    "costsim.trace.arena": ["memory_limit"],
     "costsim.trace.kernel": ["Callback", "kernel", "plain_python"],
     "costsim.trace.primitives": ["popcount", "select", "trailing_zeros"],
 }

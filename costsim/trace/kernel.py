@@ -10,6 +10,7 @@ from types import FunctionType, MethodType
 from typing import Any, TypeVar, cast, overload
 
 from costsim.errors import KernelError
+from costsim.trace.source import Source
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -39,12 +40,18 @@ class Kernel:
         self.phase = phase
         self.inline = inline
         self.checked = checked
+        self.builds: dict[Any, Any] = {}  # by the kinds of its arguments
         # Read now: the file may be edited before the first call.
         linecache.checkcache(function.__code__.co_filename)
-        self.file_lines = linecache.getlines(function.__code__.co_filename, function.__globals__)
+        lines = linecache.getlines(function.__code__.co_filename, function.__globals__)
+        self.source = Source(function, lines)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self.function(*args, **kwargs)
+        if _plain.get():
+            return self.function(*args, **kwargs)
+        from costsim.trace.execution import run_natively  # which is itself built on kernels
+
+        return run_natively(self, args, kwargs)
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         return self if instance is None else MethodType(self, instance)

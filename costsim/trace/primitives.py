@@ -1,9 +1,28 @@
-"""Operations that a CPU does in one instruction and Python has no word for."""
+"""Operations that a CPU does in an instruction or two and Python has no word for."""
 
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
 _WORD = (1 << 64) - 1
+
+# Functions that compile to the instruction of the same name, with the type code of their result.
+INSTRUCTIONS: dict[Callable[..., Any], str] = {}
+
+
+def instruction(result: str) -> Callable[[F], F]:
+    """Mark a function of the simulator's as the plain-Python meaning of an entry in `instructions.py`."""
+
+    def register(function: F) -> F:
+        INSTRUCTIONS[function] = result
+        return function
+
+    return register
+
+
+class Fixed(int):
+    """An integer that is a compile-time value: kernels are compiled again for each one."""
 
 
 def select(condition: Any, if_true: T, if_false: T) -> T:
@@ -20,3 +39,40 @@ def trailing_zeros(word: Any) -> int:
     """The position of the lowest set bit of a 64-bit word, or 64 if there is none."""
     bits = int(word) & _WORD
     return (bits & -bits).bit_length() - 1 if bits else 64
+
+
+@instruction("i")
+def bit_length(word: int) -> int:
+    return int(word).bit_length()
+
+
+@instruction("b")
+def rarely(condition: Any) -> bool:
+    """The condition, with a hint that it is seldom true."""
+    return bool(condition)
+
+
+@instruction("i")
+def find_between(count: Fixed, words: Any, start: int, low: int, high: int) -> int:
+    """The position of the first of `count` words from `start` that is in `low..high`, or `count`."""
+    return next((at for at in range(count) if low <= words[start + at] <= high), count)
+
+
+@instruction("i")
+def smallest(count: Fixed, words: Any, start: int) -> int:
+    return int(min(words[start : start + count]))
+
+
+@instruction("i")
+def largest(count: Fixed, words: Any, start: int) -> int:
+    return int(max(words[start : start + count]))
+
+
+# In plain Python there are no addresses, so whoever sets one up registers what it stands for.
+PLAIN_ADDRESSES: dict[int, Callable[[], None]] = {}
+
+
+@instruction("")
+def call_address(function: int, box: int) -> None:
+    """Call a separately compiled program, on the arguments in its box."""
+    PLAIN_ADDRESSES[box]()

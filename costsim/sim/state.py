@@ -1,0 +1,68 @@
+"""The record that the probes work on. It lies at a fixed offset in the arena, so its tables need no pointers.
+
+Tables have their largest size; the untouched part takes no memory.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from costsim.sim.ready import READY
+
+TICK = 5040  # time is counted in fractions of a tick that any usual width divides
+ORDER_STEP = 256  # uops are numbered this far apart, leaving numbers for the prefetches that each may cause
+MAX_SEGMENT_UOPS = 512
+MAX_SITES = 1 << 16
+HINTS = 4096
+FORWARDS = 256
+FIRST_SLOT = 8  # of L1; the slots below it match no line
+COMBINING_SLOTS = 64
+_SLOTS = (
+    FIRST_SLOT + (1 << 18) + COMBINING_SLOTS + 72
+)  # the odd size keeps the tables apart in the host's cache
+
+# What a probe asks of the rest of the machine, and what L1 asks of the levels beyond.
+LOAD, STORE, PREFETCH, WRITE, FIRST_USE, MISPREDICT, END = range(7)
+
+
+def record(*fields: str | tuple[Any, ...]) -> np.dtype[Any]:
+    """A record type whose fields are attributes. A bare name is an int64."""
+    return np.dtype((np.record, [(field, "i8") if isinstance(field, str) else field for field in fields]))
+
+
+def new_record(dtype: np.dtype[Any]) -> Any:
+    return np.zeros(1, dtype)[0]
+
+
+_LATENCIES = ("l1", "forward", "multiply", "divide", "float", "float_divide")
+STATE = record(
+    *((f"{name}_latency", READY) for name in _LATENCIES),
+    ("penalty", READY),
+    ("finished", READY),  # when all the work so far is complete
+    ("window_end", READY),  # `finished` as it was at the last checkpoint
+    ("operands", READY),  # of the present request, as are the next five
+    ("dispatch", READY),
+    *("kind", "address", "cell", "order"),
+    "slot",  # the answer
+    *("line_shift", "store_hints", "stores", "checkpoint", "checkpoint_spacing", "settled"),
+    *("wrong_path", "wrong_path_limit", "history_mask", "serve_function", "serve_box"),
+    ("issue_times", READY, MAX_SEGMENT_UOPS + 1),
+    ("forwarded", READY, FORWARDS),
+    ("forwarded_addresses", "i8", FORWARDS),
+    ("hints", "u4", 2 * HINTS),
+    ("tags", "i8", _SLOTS),
+    ("stamps", "i8", _SLOTS),
+    ("fills", READY, _SLOTS),
+    ("dirty", "u1", _SLOTS + 48),
+    ("segments", record(("cost", READY), "count", "spare"), MAX_SITES),
+    ("branches", record("key", "mispredicts", "stall", "wrong_path"), MAX_SITES + 8),
+    ("accesses", "i8", MAX_SITES << 6),
+    ("counters", "u1", 1 << 20),
+    ("predictor", "i8", 1 << 18),  # for whatever else a predictor keeps
+)
+STATE_OFFSET = 1 << 16
+HEAP_START = 1 << 26
+
+
+def offset_of(field: str) -> int:
+    return int(STATE.fields[field][1])  # type: ignore[index]

@@ -11,6 +11,22 @@ if TYPE_CHECKING:
     from costsim.errors import InputError as InputError
     from costsim.errors import KernelError as KernelError
     from costsim.errors import LimitError as LimitError
+    from costsim.experiments.api import run as run
+    from costsim.experiments.api import sweep as sweep
+    from costsim.experiments.bench import bench as bench
+    from costsim.experiments.check import check as check
+    from costsim.experiments.curves import curves as curves
+    from costsim.experiments.differences import diff as diff
+    from costsim.experiments.gate import gate as gate
+    from costsim.experiments.results import Results as Results
+    from costsim.experiments.results import Run as Run
+    from costsim.experiments.results import read_results as read_results
+    from costsim.experiments.watcher import Watcher as Watcher
+    from costsim.machine.load import load_machine as load_machine
+    from costsim.machine.schema import Machine as Machine
+    from costsim.mining.api import Patterns as Patterns
+    from costsim.mining.api import count as count
+    from costsim.mining.api import mine as mine
     from costsim.mining.database import Array as Array
     from costsim.mining.database import Database as Database
     from costsim.mining.database import Lists as Lists
@@ -18,6 +34,9 @@ if TYPE_CHECKING:
     from costsim.mining.miner import Miner as Miner
     from costsim.mining.miner import Switch as Switch
     from costsim.mining.output import Output as Output
+    from costsim.mining.patterns import Pattern as Pattern
+    from costsim.profiling import Profile as Profile
+    from costsim.profiling import profile as profile
     from costsim.trace.arena import memory_limit as memory_limit
     from costsim.trace.kernel import Callback as Callback
     from costsim.trace.kernel import kernel as kernel
@@ -32,10 +51,23 @@ _EXPORTS = {
     "costsim.data.generate": ["generate"],
     "costsim.data.load": ["load"],
     "costsim.errors": ["CostsimError", "InputError", "KernelError", "LimitError"],
+    "costsim.experiments.api": ["run", "sweep"],
+    "costsim.experiments.bench": ["bench"],
+    "costsim.experiments.check": ["check"],
+    "costsim.experiments.curves": ["curves"],
+    "costsim.experiments.differences": ["diff"],
+    "costsim.experiments.gate": ["gate"],
+    "costsim.experiments.results": ["Results", "Run", "read_results"],
+    "costsim.experiments.watcher": ["Watcher"],
+    "costsim.machine.load": ["load_machine"],
+    "costsim.machine.schema": ["Machine"],
     "costsim.mining.database": ["Array", "Database", "Lists", "PairCounts"],
     "costsim.mining.miner": ["Miner", "Switch"],
     "costsim.mining.output": ["Output"],
+    "costsim.profiling": ["Profile", "profile"],
     "costsim.trace.arena": ["memory_limit"],
+    "costsim.mining.api": ["Patterns", "count", "mine"],
+    "costsim.mining.patterns": ["Pattern"],
     "costsim.trace.kernel": ["Callback", "kernel", "plain_python"],
     "costsim.trace.primitives": ["popcount", "select", "trailing_zeros"],
 }

@@ -16,14 +16,11 @@ from costsim.sim.ready import (
     time_of,
     write_ready,
 )
-from costsim.sim.state import FORWARDS, HINTS, LOAD, MISPREDICT, ORDER_STEP, STORE
-from costsim.trace.kernel import kernel
+from costsim.sim.state import FORWARDS, HINTS, LOAD, MISPREDICT, ORDER_STEP, STORE, inlined
 from costsim.trace.primitives import call_address, rarely
 
-probe = kernel(inline=True, checked=False)
 
-
-@probe
+@inlined
 def _ask(state: Any, kind: int, address: int, cell: int, operands: Ready, dispatch: Ready, order: int) -> int:
     state.kind = kind
     state.address = address
@@ -35,7 +32,7 @@ def _ask(state: Any, kind: int, address: int, cell: int, operands: Ready, dispat
     return state.slot
 
 
-@probe
+@inlined
 def _find(
     state: Any, kind: int, address: int, cell: int, operands: Ready, dispatch: Ready, order: int
 ) -> int:
@@ -51,7 +48,7 @@ def _find(
     return slot
 
 
-@probe
+@inlined
 def load(state: Any, address: int, cell: int, operands: Ready, now: Ready, order: int, uop: int) -> Ready:
     dispatch = now + read_ready(state.issue_times[uop])
     slot = _find(state, LOAD, address, cell, operands, dispatch, order + uop * ORDER_STEP)
@@ -61,7 +58,7 @@ def load(state: Any, address: int, cell: int, operands: Ready, now: Ready, order
     return choose_ready(state.forwarded_addresses[entry] == address, forwarded, ready)
 
 
-@probe
+@inlined
 def store(
     state: Any, address: int, cell: int, operands: Ready, data: Ready, now: Ready, order: int, uop: int
 ) -> None:
@@ -75,12 +72,12 @@ def store(
     write_ready(state.forwarded[entry], ready + read_ready(state.forward_latency))
 
 
-@probe
+@inlined
 def _straddles(state: Any, address: int, size: int) -> bool:
     return (address ^ (address + size - 1)) >> state.line_shift != 0
 
 
-@probe
+@inlined
 def load_rest(
     state: Any, address: int, size: int, cell: int, operands: Ready, now: Ready, order: int, uop: int
 ) -> Ready:
@@ -90,7 +87,7 @@ def load_rest(
     return load(state, address + size - 1, cell, operands, now, order, uop)
 
 
-@probe
+@inlined
 def store_rest(
     state: Any, address: int, size: int, cell: int, operands: Ready, now: Ready, order: int, uop: int
 ) -> None:
@@ -98,7 +95,7 @@ def store_rest(
         store(state, address + size - 1, cell, operands, operands, now, order, uop)
 
 
-@probe
+@inlined
 def branch(
     state: Any,
     predictor: Any,
@@ -124,14 +121,14 @@ def branch(
     return now + make_ready(wait, 0) + read_ready(state.penalty)
 
 
-@probe
+@inlined
 def advance(state: Any, segment: int, now: Ready) -> Ready:
     row = state.segments[segment]
-    row.count += 1
+    row.runs += 1
     return now + read_ready(row.cost)
 
 
-@probe
+@inlined
 def window(state: Any, site: int, carried: Ready, now: Ready, order: int) -> Ready:
     """A checkpoint: issue waits until the work before the last one is complete, as the reorder window is full."""
     stall = max(state.window_end.time - time_of(now), 0)

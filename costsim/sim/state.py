@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from costsim.sim.ready import READY
+from costsim.trace.kernel import kernel
 
 TICK = 5040  # time is counted in fractions of a tick that any usual width divides
 ORDER_STEP = 256  # uops are numbered this far apart, leaving numbers for the prefetches that each may cause
@@ -34,6 +35,17 @@ def new_record(dtype: np.dtype[Any]) -> Any:
     return np.zeros(1, dtype)[0]
 
 
+inlined = kernel(inline=True, checked=False)  # how the simulator's own kernels are compiled
+
+TAGE_TABLES, TAGE_RING = 4, 512
+_TAGE = record(
+    "branches",
+    "mask",
+    ("lengths", "i8", TAGE_TABLES),
+    ("powers", "i8", TAGE_TABLES),
+    ("hashes", "i8", TAGE_RING),
+    ("entries", "u2", TAGE_TABLES << 14),
+)
 _LATENCIES = ("l1", "forward", "multiply", "divide", "float", "float_divide")
 STATE = record(
     *((f"{name}_latency", READY) for name in _LATENCIES),
@@ -54,11 +66,11 @@ STATE = record(
     ("stamps", "i8", _SLOTS),
     ("fills", READY, _SLOTS),
     ("dirty", "u1", _SLOTS + 48),
-    ("segments", record(("cost", READY), "count", "spare"), MAX_SITES),
+    ("segments", record(("cost", READY), "runs", "spare"), MAX_SITES),
     ("branches", record("key", "mispredicts", "stall", "wrong_path"), MAX_SITES + 8),
     ("accesses", "i8", MAX_SITES << 6),
     ("counters", "u1", 1 << 20),
-    ("predictor", "i8", 1 << 18),  # for whatever else a predictor keeps
+    ("tage", _TAGE),
 )
 STATE_OFFSET = 1 << 16
 HEAP_START = 1 << 26

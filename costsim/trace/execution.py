@@ -17,13 +17,12 @@ from costsim.trace.calls import result_codes
 from costsim.trace.heap import RUN, STACK_BYTES
 from costsim.trace.kernel import Callback, Kernel
 from costsim.trace.marshal import NDArray
+from costsim.trace.primitives import ENTRY
 from costsim.trace.program import Program
 from costsim.trace.tracer import REGISTERS
 from costsim.trace.values import Refusal, codes
 
 T = TypeVar("T")
-# As Numba calls functions: room for a result and for an exception, then the box of arguments.
-ENTRY = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
 _HEAP_START = -(-RUN.itemsize // 4096) * 4096
 _TICK_SECONDS = 0.1
 _stack_lock = threading.Lock()

@@ -1,5 +1,6 @@
 """Operations that a CPU does in an instruction or two and Python has no word for."""
 
+import ctypes
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -68,11 +69,12 @@ def largest(count: Fixed, words: Any, start: int) -> int:
     return int(max(words[start : start + count]))
 
 
-# In plain Python there are no addresses, so whoever sets one up registers what it stands for.
-PLAIN_ADDRESSES: dict[int, Callable[[], None]] = {}
+# A program's entry, as Numba calls functions: room for a result and for an exception, then the box of arguments.
+ENTRY = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
 
 
 @instruction("")
 def call_address(function: int, box: int) -> None:
     """Call a separately compiled program, on the arguments in its box."""
-    PLAIN_ADDRESSES[box]()
+    scratch = ctypes.create_string_buffer(16)
+    ENTRY(int(function))(scratch, scratch, int(box))

@@ -1,0 +1,111 @@
+"""The sets and ways that L1, the outer levels, the combining buffers and the TLBs are all made of."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from costsim.sim.replacement import new_policy
+from costsim.sim.state import inlined, record
+from costsim.trace.primitives import Fixed, find_between
+
+EMPTY = -1
+# By cell. Hits and misses are by kind of request: LOAD, STORE, PREFETCH.
+COUNTS = record(
+    ("hits", "i8", 3), ("misses", "i8", 3), "prefetches", "timely", "late", "unused", "writebacks"
+)
+
+
+class Sets(NamedTuple):
+    tags: Any  # the number of the line in each slot
+    stamps: Any  # when it was last used
+    sets: int
+    ways: Fixed
+    shift: int  # from an address to a line
+    policy: Any
+
+    @inlined
+    def line_of(self, address: int) -> int:
+        return address >> (self.shift & 63)
+
+    @inlined
+    def first_slot(self, line: int) -> int:
+        if self.sets & (self.sets - 1):
+            return line % self.sets * self.ways
+        return (line & (self.sets - 1)) * self.ways
+
+    @inlined
+    def find(self, line: int) -> int:
+        """The slot that holds a line, or -1."""
+        first = self.first_slot(line)
+        way = find_between(self.ways, self.tags, first, line, line)
+        return first + way if way < self.ways else -1
+
+    @inlined
+    def victim(self, line: int) -> int:
+        """The slot that a new line is to take."""
+        first = self.first_slot(line)
+        way = find_between(self.ways, self.tags, first, EMPTY, EMPTY)
+        return first + way if way < self.ways else self.policy.victim(self.ways, self.stamps, first)
+
+    @inlined
+    def fill(self, slot: int, line: int, stamp: int) -> None:
+        self.tags[slot] = line
+        self.stamps[slot] = stamp
+        self.policy.filled(slot, stamp)
+
+    @inlined
+    def touch(self, address: int, stamp: int) -> tuple[int, bool]:
+        """Use a line of a cache that has nothing to write back. Returns its slot, and whether it was there."""
+        line = self.line_of(address)
+        slot = self.find(line)
+        if slot >= 0:
+            self.stamps[slot] = stamp
+            return slot, True
+        slot = self.victim(line)
+        self.fill(slot, line, stamp)
+        return slot, False
+
+
+def new_sets(
+    sets: int, ways: int, line: int, policy: str = "lru", seed: int = 0, tags: Any = None, stamps: Any = None
+) -> Sets:
+    if tags is None:
+        tags, stamps = _aligned(sets * ways), _aligned(sets * ways)
+    tags[:] = EMPTY
+    return Sets(tags, stamps, sets, Fixed(ways), line.bit_length() - 1, new_policy(policy, sets * ways, seed))
+
+
+def _aligned(count: int) -> Any:
+    """Zeroed words that start on a line of the host's cache, so that a set is read in one go."""
+    words = np.zeros(count + 8, np.int64)
+    skip = -words.ctypes.data // 8 % 8
+    return words[skip : skip + count]
+
+
+class Cache(NamedTuple):
+    """A level's lines, with what is known of each."""
+
+    sets: Sets
+    dirty: Any
+    prefetched: Any  # and not yet used
+    counts: Any
+    prefetcher: Any
+    page_mask: int  # the bits of an address that a prefetch may not change
+
+    @inlined
+    def drop(self, slot: int, cell: int) -> bool:
+        """Empty a slot, and say whether its line was dirty."""
+        self.sets.tags[slot] = EMPTY
+        self.counts[cell].unused += int(self.prefetched[slot])
+        self.prefetched[slot] = 0
+        dirty = self.dirty[slot] != 0
+        self.dirty[slot] = 0
+        return dirty
+
+    @inlined
+    def worth_prefetching(self, target: int, trigger: int) -> bool:
+        return (
+            target >= 0
+            and (target ^ trigger) & self.page_mask == 0
+            and self.sets.find(self.sets.line_of(target)) < 0
+        )

@@ -1,0 +1,19 @@
+"""Fetch the lines that follow."""
+
+from typing import Any, NamedTuple
+
+from costsim.machine.schema import Prefetch
+from costsim.sim.state import inlined
+
+
+class NextLine(NamedTuple):
+    line: int
+    degree: int
+
+    @inlined
+    def propose(self, address: int, cell: int) -> tuple[int, int, int]:
+        return address + self.line, self.line, self.degree
+
+
+def new(model: Prefetch, line: int, site_addresses: Any) -> NextLine:
+    return NextLine(line, model.degree)

@@ -1,0 +1,16 @@
+"""No prefetching."""
+
+from typing import Any, NamedTuple
+
+from costsim.machine.schema import Prefetch
+from costsim.sim.state import inlined
+
+
+class NoPrefetcher(NamedTuple):
+    @inlined
+    def propose(self, address: int, cell: int) -> tuple[int, int, int]:
+        return 0, 0, 0
+
+
+def new(model: Prefetch, line: int, site_addresses: Any) -> NoPrefetcher:
+    return NoPrefetcher()

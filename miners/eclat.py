@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
-from costsim.miners.arrays import grown
 
 from costsim import Array, Database, Lists, Miner, Output, PairCounts, Switch, kernel, popcount
+
+from .arrays import grown, identity
 
 EarlyStop = Annotated[Switch, "abandon a join once it cannot be frequent"]
 Pairs = Annotated[Switch, "count all pairs first, and join only the frequent ones"]
@@ -152,10 +153,7 @@ def search(
 def eclat(
     db: Database, sets: Lists, support: int, out: Output, join: Join, deeper: Join, options: Any
 ) -> None:
-    items = np.empty(db.item_count(), np.int32)
-    for item in range(len(items)):
-        items[item] = item
-    family = Family(items, db.supports, sets)
+    family = Family(identity(db.item_count()), db.supports, sets)
     if options.pairs == "on":
         search(family, db.count_pairs(), support, out, join, deeper, options)
     else:

@@ -4,7 +4,7 @@ import hashlib
 import re
 import sys
 import traceback
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from importlib.metadata import entry_points
@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from costsim.errors import InputError
-from costsim.miners import BUILT_IN
+from costsim.miners import BUILT_IN  # type: ignore[import-not-found]  # installed from miners/
 from costsim.mining.miner import TARGETS, Miner
 from costsim.trace.kernel import Kernel
 
@@ -73,8 +73,13 @@ class MinerChoice:
             verify(self)
 
 
-def find_miner(spec: str | Miner | Kernel) -> MinerChoice:
+MinerSpec = str | MinerChoice | Miner | Callable[..., Any]
+
+
+def find_miner(spec: MinerSpec) -> MinerChoice:
     """Resolve `NAME`, `NAME:option=value,...` or `path/to/file.py:name[:options]`, or wrap a miner itself."""
+    if isinstance(spec, MinerChoice):
+        return spec
     path, typed = None, ""
     if not isinstance(spec, str):
         miner = _as_miner(spec, repr(spec))

@@ -1,0 +1,32 @@
+"""The known answers for the public datasets."""
+
+import csv
+
+import pytest
+from costsim.miners import BUILT_IN
+
+import costsim
+from costsim.mining.job import make_job
+from costsim.mining.registry import find_miner
+
+pytestmark = pytest.mark.full
+READ_OPTIONS = {"groceries-long": {"format": "long", "key": ["Member_number", "Date"]}}
+# These take over a minute.
+TOO_SLOW = set()
+
+
+@pytest.mark.parametrize("miner", BUILT_IN)
+def test_every_answer(public_data, miner):
+    with open(public_data / "itemset-answers.csv") as file:
+        rows = [row for row in csv.DictReader(file) if row["target"] in BUILT_IN[miner].targets]
+    datasets, found, expected = {}, {}, {}
+    for row in rows:
+        name, support, target = row.pop("dataset"), int(row.pop("support")), row.pop("target")
+        if (miner, name, support) in TOO_SLOW:
+            continue
+        if name not in datasets:
+            datasets[name] = costsim.load(next(public_data.glob(f"{name}.*")), **READ_OPTIONS.get(name, {}))
+        job = make_job(find_miner(miner), datasets[name], support, target)
+        found[name, support, target] = job.summary(job.kernel(*job.args))
+        expected[name, support, target] = {key: int(value) for key, value in row.items()}
+    assert expected and found == expected

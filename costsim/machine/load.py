@@ -52,6 +52,11 @@ def load_machine(
     return validate(Machine, document, source, clock=clock)
 
 
+def machine_label(spec: MachineSpec, machine: Machine) -> str:
+    """What results call `machine`: its name or path as typed."""
+    return os.fspath(spec) if isinstance(spec, str | os.PathLike) else machine.name
+
+
 def to_document(machine: Machine) -> Document:
     """Every parameter in effect, as plain data that `load_machine` reads back."""
 

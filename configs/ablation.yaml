@@ -1,0 +1,42 @@
+description: Each miner as it is, then with one option changed at a time
+datasets:
+  - generate: {transactions: 20000, length: 10, pattern_length: 4}
+supports: 0.25%
+miners:
+  - apriori
+  - apriori:prune=on
+  - apriori:cache=off
+  - apriori:edges=indexed
+  - apriori:order=descending
+  - eclat-cover
+  - eclat-cover:early_stop=on
+  - eclat-cover:pairs=on
+  - eclat-cover:merge=branch-free
+  - eclat-cover:order=descending
+  - eclat-diffset
+  - eclat-diffset:early_stop=on
+  - eclat-diffset:pairs=on
+  - eclat-diffset:merge=branch-free
+  - eclat-diffset:order=descending
+  - eclat-bitset
+  - eclat-bitset:early_stop=on
+  - eclat-bitset:pairs=on
+  - eclat-bitset:order=descending
+  - nonordfp-dense
+  - nonordfp-dense:projection=off
+  - nonordfp-dense:single_path=off
+  - nonordfp-dense:order=ascending
+  - nonordfp-sparse
+  - nonordfp-sparse:projection=off
+  - nonordfp-sparse:single_path=off
+  - nonordfp-sparse:order=ascending
+  - td-fp-classic
+  - td-fp-classic:order=ascending
+  - td-fp-compact
+  - td-fp-compact:order=ascending
+  - lcm
+  - lcm:c=0
+  - lcm:order=ascending
+  - lcm:writer=df-buffered
+  - lcm:writer=normal-cache
+  - lcm:writer=normal-simple

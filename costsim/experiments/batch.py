@@ -1,0 +1,112 @@
+"""One execution of a miner, serving every machine that can share it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from costsim.data.dataset import Dataset
+from costsim.errors import CostsimError, InputError
+from costsim.experiments.plan import Task
+from costsim.machine.load import to_document
+from costsim.machine.schema import Machine
+from costsim.mining.job import Job, make_job
+from costsim.mining.registry import MinerChoice, find_miner
+from costsim.profiling import COST_RULES, Profile, code_hash, profile_many
+from costsim.trace.arena import memory_limit
+
+Progress = Callable[[str, int], None]
+Cost = dict[str, Any]  # the fields that a Run adds to its Setup
+
+
+@dataclass(frozen=True)
+class Batch:
+    """All that a worker needs but the data. `code` is the hash that it should find, if that is known."""
+
+    title: str
+    miner: str | MinerChoice
+    options: dict[str, Any]
+    support: int
+    target: str
+    max_patterns: int
+    memory_limit: int | None
+    machines: tuple[Machine, ...] = ()
+    code: str | None = None
+    cost_rules: int = COST_RULES
+
+    @classmethod
+    def of(cls, task: Task, max_patterns: int, memory: int | None) -> "Batch":
+        setup = task.setup
+        assert setup.support and setup.target
+        title = f"{setup.miner} on {setup.machine}"
+        return cls(
+            title, task.entrant.choice, task.options, setup.support, setup.target, max_patterns, memory
+        )
+
+    def job(self, dataset: Dataset) -> tuple[MinerChoice, Job]:
+        choice = find_miner(self.miner) if isinstance(self.miner, str) else self.miner
+        choice = replace(choice, options=self.options)
+        return choice, make_job(choice, dataset, self.support, self.target, max_patterns=self.max_patterns)
+
+
+Outcome = list[Cost] | Exception
+_verified: set[str] = set()
+
+
+def attempt(batch: Batch, dataset: Dataset, progress: Progress | None = None) -> Outcome:
+    """The cost on each of the batch's machines, or what went wrong."""
+    try:
+        with memory_limit(batch.memory_limit):
+            return _execute(batch, dataset, progress)
+    except Exception as error:
+        return error
+
+
+def attempt_remotely(batch: Batch, dataset: Dataset, progress: Progress | None = None) -> Outcome:
+    """As `attempt`, with an error of a class that any process can unpickle."""
+    outcome = attempt(batch, dataset, progress)
+    if not isinstance(outcome, Exception):
+        return outcome
+    kind = next(
+        (kind for kind in type(outcome).__mro__ if kind in CostsimError.__subclasses__()), CostsimError
+    )
+    return kind(explain(outcome))
+
+
+def explain(error: Exception) -> str:
+    return str(error) if isinstance(error, CostsimError) else f"{type(error).__name__}: {error}"
+
+
+def _execute(batch: Batch, dataset: Dataset, progress: Progress | None) -> list[Cost]:
+    choice, job = batch.job(dataset)
+    code = code_hash(job.kernel, job.args)
+    if batch.code not in (None, code) or batch.cost_rules != COST_RULES:
+        raise InputError(
+            "the worker has other code than was planned: the miner was edited meanwhile, or the worker has "
+            "another version of costsim. Run the command again, with the same version everywhere"
+        )
+    if (version := f"{code} {batch.options}") not in _verified:
+        choice.verify()
+        _verified.add(version)
+    return [
+        cost_of(profile, code)
+        | {
+            "result": job.summary(profile.value),
+            "checksum": f"{job.checksum(profile.value):016x}",
+            "options": batch.options,
+        }
+        for profile in profile_many(job.kernel, job.args, batch.machines, progress)
+    ]
+
+
+def cost_of(profile: Profile, code: str) -> Cost:
+    return {
+        "counters": profile.counters,
+        "seconds": profile.seconds,
+        "code": code,
+        "cost_rules": COST_RULES,
+        "model": to_document(profile.machine),
+        "phases": profile.phases,
+        "arrays": profile.arrays,
+        "lines": [vars(line) for line in profile.lines],
+        "sources": profile.sources,
+    }

@@ -1,0 +1,142 @@
+"""The result file: what was run, what it cost, and all that a report needs."""
+
+import json
+import os
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from pydantic import ConfigDict, Field, StrictInt
+
+from costsim.errors import InputError
+from costsim.files import atomic_write
+from costsim.machine.describe import format_parameter
+from costsim.machine.documents import validate
+from costsim.machine.fields import Strict
+
+FORMAT = 1
+Counters = dict[str, Annotated[StrictInt, Field(ge=-(2**63), lt=2**64)]]
+
+
+class DatasetRecord(Strict):
+    """`name` is the path as typed. `read` and `generate` tell how to get the same data again."""
+
+    name: str
+    transactions: StrictInt
+    sha256: str
+    read: dict[str, Any] | None = None
+    generate: dict[str, Any] | None = None
+
+
+class Line(Strict):
+    kernel: str
+    file: str
+    line: StrictInt
+    text: str
+    counters: Counters
+
+
+class Setup(Strict):
+    """What a run was asked to do. `point` holds the swept values, and `overrides` all that were applied."""
+
+    miner: str
+    machine: str
+    overrides: dict[str, Any] = Field(default_factory=dict)
+    point: dict[str, Any] = Field(default_factory=dict)
+    dataset: DatasetRecord
+    support: StrictInt | None = None
+    support_given: str | None = None
+    target: str | None = None
+
+    @property
+    def title(self) -> str:
+        return " ".join(filter(None, (f"{self.miner} on {self.machine}", describe_settings(self.overrides))))
+
+    @property
+    def task(self) -> str:
+        return self.dataset.name + (f", support {self.support:,}" if self.support else "")
+
+
+class Run(Setup):
+    """One miner or kernel on one machine. `lines`, `arrays` and `phases` each sum to `counters`."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    result: dict[str, StrictInt] = Field(default_factory=dict)
+    counters: Counters
+    seconds: float
+    checksum: str | None = Field(None, repr=False)
+    options: dict[str, Any] = Field(default_factory=dict)
+    code: str | None = None
+    cost_rules: StrictInt | None = None
+    model: dict[str, Any] | None = Field(None, repr=False)
+    model_inline: bool | None = Field(None, repr=False)
+    phases: dict[str, Counters] = Field(default_factory=dict, repr=False)
+    arrays: dict[str, Counters] = Field(default_factory=dict, repr=False)
+    lines: list[Line] = Field(default_factory=list, repr=False)
+    sources: dict[str, tuple[StrictInt, list[str]]] = Field(default_factory=dict, repr=False)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        Results(runs=[self]).save(path)
+
+
+class Failure(Setup):
+    error: str
+
+
+class Results(Strict):
+    """The runs of one command, in the order asked for."""
+
+    format: int = FORMAT
+    runs: list[Run]
+    failures: list[Failure] = Field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.runs)
+
+    def __getitem__(self, index: int) -> Run:
+        return self.runs[index]
+
+    def __iter__(self) -> Iterator[Run]:  # type: ignore[override]
+        return iter(self.runs)
+
+    def to_json(self) -> str:
+        return _lay_out(self.model_dump(exclude_none=True), 0) + "\n"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        with atomic_write(path) as stream:
+            stream.write(self.to_json().encode())
+
+
+def describe_settings(settings: dict[str, Any]) -> str:
+    return ", ".join(f"{path}={format_parameter(path, value)}" for path, value in settings.items())
+
+
+def _lay_out(value: Any, depth: int) -> str:
+    """JSON with a line for each counter, array and source line, so that a baseline reads well in a diff."""
+    if depth == 4 or not value or not isinstance(value, dict | list):
+        return json.dumps(value)
+    if isinstance(value, dict):
+        brackets, parts = "{}", [f"{json.dumps(key)}: {_lay_out(value[key], depth + 1)}" for key in value]
+    else:
+        brackets, parts = "[]", [_lay_out(item, depth + 1) for item in value]
+    indent = "\n" + " " * depth
+    return f"{brackets[0]}{indent} " + f",{indent} ".join(parts) + indent + brackets[1]
+
+
+def read_results(path: str | os.PathLike[str]) -> Results:
+    """Read a file written by `--json`, `bench` or `save`."""
+    try:
+        with open(path, "rb") as stream:
+            document = json.load(stream)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON ({error}); make a result file with --json") from None
+    if not isinstance(document, dict) or "format" not in document:
+        raise InputError(f"{path} is not a result file of costsim; make one with --json")
+    if document["format"] != FORMAT:
+        raise InputError(
+            f"{path} has format {document['format']!r}, and this costsim reads format {FORMAT}; "
+            "upgrade costsim or make the file again"
+        )
+    return validate(Results, document, os.fspath(path))

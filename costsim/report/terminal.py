@@ -1,0 +1,59 @@
+"""Tables for a terminal of any width. Numbers are never cut, and users' text is never markup."""
+
+from collections.abc import Iterator, Sequence
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+NARROWEST = 60
+_GAP = 2
+_LABEL_WIDTH = 28  # a longer label is folded if the numbers need the room
+_HEADER_WIDTH = 17
+
+
+def open_console(stderr: bool = False) -> Console:
+    console = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    console.width = max(console.width, NARROWEST)
+    return console
+
+
+def printable(text: str) -> str:
+    """`text` with whatever could steer a terminal spelled out."""
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
+
+
+def say(console: Console, text: str = "", style: str = "") -> None:
+    console.print(Text(printable(text), style), soft_wrap=True)
+
+
+def print_table(console: Console, headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """A label and its numbers on each row. Columns that do not fit go into a further table."""
+    labels, *columns = [[printable(cell) for cell in column] for column in zip(headers, *rows, strict=True)]
+    widths = [max(min(_width(column[:1]), _HEADER_WIDTH), _width(column[1:])) for column in columns]
+    for chosen in _fit(widths, console.width - min(_width(labels), _LABEL_WIDTH)):
+        room = console.width - sum(widths[index] + _GAP for index in chosen)
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
+        table.add_column(Text(labels[0]), overflow="fold", width=max(min(_width(labels), room), 1))
+        for index in chosen:
+            table.add_column(Text(columns[index][0]), justify="right", overflow="fold", width=widths[index])
+        for row in range(1, len(labels)):
+            table.add_row(Text(labels[row]), *(Text(columns[index][row]) for index in chosen))
+        console.print(table)
+        console.print()
+
+
+def _width(cells: Sequence[str]) -> int:
+    return max((cell_len(line) for cell in cells for line in cell.split("\n")), default=0)
+
+
+def _fit(widths: list[int], room: int) -> Iterator[list[int]]:
+    chosen: list[int] = []
+    for index in range(len(widths)):
+        if chosen and sum(widths[each] + _GAP for each in (*chosen, index)) > room:
+            yield chosen
+            chosen = []
+        chosen.append(index)
+    yield chosen

@@ -154,7 +154,7 @@ def new_timeline(machine: Machine, sites: Sites, l1: Cache) -> Timeline:
         misses=np.zeros(RING + 1, MISS),
         prefetches=np.zeros(len(owed), MISS),
         owed=owed,
-        l1_latency=machine.L1.latency * TICK,
+        latencies=np.array([cache.latency for cache in machine.caches] + [machine.memory.latency]) * TICK,
         share=65536 // core.outstanding_misses,
         stalls=np.zeros(sites.cells * columns, np.int64),
         columns=columns,

@@ -56,7 +56,7 @@ class Timeline(NamedTuple):
     misses: Any  # the ring
     prefetches: Any  # for each slot of L1, when a prefetch arrives and from where
     owed: Any  # for each slot of L1, whether a victim cache gave up the line dirty
-    l1_latency: int
+    latencies: Any  # of each level, and of memory
     share: int  # 1/65536ths of a miss's duration: the buffers for misses serve that many at once
     stalls: Any  # by cause
     columns: int
@@ -113,8 +113,8 @@ class Timeline(NamedTuple):
             done, level = self.outer.write(request._replace(kind=STORE))
         elif kind == FIRST_USE:
             prefetch = self.prefetches[event.slot]
-            done, level = max(prefetch.done, time + self.l1_latency), prefetch.cause
-            self.first_uses[event.cell, int(done > time + self.l1_latency)] += 1
+            done, level = max(prefetch.done, time + self.latencies[0]), prefetch.cause
+            self.first_uses[event.cell, int(done > time + self.latencies[0])] += 1
         else:
             done, level, dirty = self.outer.fetch(request)
             if event.evicted >= 0:
@@ -125,11 +125,12 @@ class Timeline(NamedTuple):
                 self.prefetches[event.slot] = done, level
                 return
         if kind != FIRST_USE:
-            clock.misses_done = max(clock.misses_done, now) + ((done - time) >> 8) * self.share // 256
+            held = min(done - time, self.latencies[level])  # time in a queue is already counted there
+            clock.misses_done = max(clock.misses_done, now) + (held * self.share >> 16)
             done = max(done, clock.misses_done)
         cause = event.cell * self.columns + level
         self.misses[event.number] = done, cause
-        if kind == LOAD or kind == FIRST_USE:
+        if kind in (LOAD, FIRST_USE):
             self.loads.add(event.uops, now, done, cause)
         else:
             self.stores.add(event.stores, now, done, cause - level + STORE_BUFFER)

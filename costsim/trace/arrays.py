@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -45,7 +46,7 @@ def dense_strides(fn: Function, shape: tuple[str, ...], itemsize: int) -> tuple[
 
 def select_field(fn: Function, array: Array, name: str) -> Array:
     """The view of one field of a record, or of each record of an array."""
-    fields = array.kind.dtype.fields or {}
+    fields: Any = array.kind.dtype.fields or {}
     if name not in fields:
         raise Refusal(f"{describe(array.kind)} has no field {name!r}")
     dtype, offset = fields[name][:2]

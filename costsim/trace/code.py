@@ -40,7 +40,7 @@ class Block:
 
     def _needed(self) -> set[str]:
         """The variables that some effect depends on."""
-        reads = defaultdict(list)
+        reads: dict[str | None, list[str]] = defaultdict(list)
         for line in self._walk():
             reads[line.target] += _VARIABLE.findall(line.text)
         needed: set[str] = set()

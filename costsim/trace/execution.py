@@ -101,7 +101,7 @@ def in_thread(
         raise
     if outcome[1]:
         raise outcome.pop()
-    return outcome[0]  # type: ignore[no-any-return]
+    return outcome[0]
 
 
 class Call:
@@ -191,12 +191,12 @@ def _serve(
 
 
 @cache
-def _fault_class(error: type[BaseException]) -> type[BaseException]:
+def _fault_class(error: type) -> type[BaseException]:
     def reduce(fault: BaseException) -> tuple[Any, ...]:
         return _rebuild_fault, (error, fault.args)
 
     return type(error.__name__, (KernelFault, error), {"__reduce__": reduce, "__module__": error.__module__})
 
 
-def _rebuild_fault(error: type[BaseException], args: tuple[Any, ...]) -> BaseException:
+def _rebuild_fault(error: type, args: tuple[Any, ...]) -> BaseException:
     return _fault_class(error)(*args)

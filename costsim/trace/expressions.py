@@ -15,6 +15,7 @@ from costsim.trace.source import lift
 from costsim.trace.values import Array, Clash, Refusal, Scalar, Static, Tuple, Value, constant, describe
 
 Arms = tuple[list[Path], list[Path]]  # where a condition is true, and where it is false
+LOOP_SUBJECTS = tuple(map(Static, (range, enumerate, zip, reversed)))
 _RESULT = "%result"
 
 
@@ -53,7 +54,7 @@ def _evaluate(fn: Function, node: ast.expr) -> Value:
         case ast.BoolOp(values=[first, *others]):
             left = evaluate(fn, first)
             rest = others[0] if len(others) == 1 else ast.copy_location(ast.BoolOp(node.op, others), node)
-            results = [partial(evaluate, fn, rest), lambda: left]
+            results: list[Callable[[], Value]] = [partial(evaluate, fn, rest), lambda: left]
             return _either(
                 fn, lambda: branch(fn, left), *(results if isinstance(node.op, ast.And) else results[::-1])
             )
@@ -122,7 +123,7 @@ def indices(fn: Function, node: ast.expr) -> list[arrays.Index]:
     result: list[arrays.Index] = []
     for part in node.elts if isinstance(node, ast.Tuple) else [node]:
         if isinstance(part, ast.Slice):
-            bounds = (bound and evaluate(fn, bound) for bound in (part.lower, part.upper, part.step))
+            bounds = (evaluate(fn, bound) if bound else None for bound in (part.lower, part.upper, part.step))
             result.append(arrays.Slice(*bounds))
         else:
             value = evaluate(fn, part)
@@ -253,10 +254,12 @@ def _call(fn: Function, node: ast.Call) -> Value:
     callee = None if method else _attribute(fn, owner, name) if owner else evaluate(fn, node.func)
     if callee == Static(isinstance):
         raise Refusal("`isinstance` is not supported: give each class a kernel method of the same name")
-    if callee in (Static(range), Static(enumerate), Static(zip), Static(reversed)):
+    if callee in LOOP_SUBJECTS:
         raise Refusal(f"`{ast.unparse(node.func)}` is supported only as the subject of a `for` loop")
     fields = getattr(callee.value, "_fields", ()) if isinstance(callee, Static) else ()
-    naming, args, keywords = fn.naming, [], {}
+    naming = fn.naming
+    args: list[Value] = []
+    keywords: dict[str, Value] = {}
     if any(keyword.arg is None for keyword in node.keywords):
         raise Refusal("kernels do not support `**` in calls")
     for arg in node.args:

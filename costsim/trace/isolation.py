@@ -37,7 +37,7 @@ class TracedCall(Call):
         run.arrays = len(program.tables.arrays)
         for span in self._spans:
             size = span.high - span.low
-            start = run.top + span.low % 8  # keeps what was unaligned so
+            start = int(run.top) + span.low % 8  # keeps what was unaligned so
             run.top = -(-(start + size) // HEADER) * HEADER + HEADER
             if run.top > run.limit:
                 raise LimitError(

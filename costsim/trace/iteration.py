@@ -7,7 +7,7 @@ from functools import partial, reduce
 
 from costsim.trace import arithmetic, arrays
 from costsim.trace.builtin import range_parts
-from costsim.trace.expressions import Arms, branch, evaluate
+from costsim.trace.expressions import LOOP_SUBJECTS, Arms, branch, evaluate
 from costsim.trace.function import Function
 from costsim.trace.loops import BodyWriter, write_loop
 from costsim.trace.values import Array, Refusal, Scalar, Static, Tuple, Value, constant, describe
@@ -46,7 +46,7 @@ def _series(fn: Function, node: ast.expr, held: list[Value]) -> Series:
     callee = (
         evaluate(fn, node.func) if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else None
     )
-    if isinstance(node, ast.Call) and callee in map(Static, (range, enumerate, zip, reversed)):
+    if isinstance(node, ast.Call) and callee in LOOP_SUBJECTS:
         keywords = {keyword.arg: evaluate(fn, keyword.value) for keyword in node.keywords}
         if callee == Static(range) and not keywords:
             start, step, length = range_parts(fn, *(evaluate(fn, arg) for arg in node.args))

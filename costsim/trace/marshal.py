@@ -6,6 +6,7 @@ import struct
 from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,7 @@ def _array_kind(thing: NDArray | np.void) -> ArrayKind:
         element_code(dtype)
     size = math.gcd(dtype.itemsize, 8)
     aligned = not any(offset % size for offset in (_address(thing), *thing.strides))
-    dense = not thing.ndim or thing.strides[-1] == dtype.itemsize or thing.shape[-1] <= 1
+    dense = thing.strides[-1:] in ((), (dtype.itemsize,)) or thing.shape[-1:] <= (1,)
     return ArrayKind(dtype, thing.ndim, dense, aligned, thing.flags.writeable)
 
 
@@ -94,7 +95,8 @@ def rebuild(kind: Kind, source: Iterator[Any], traced: bool, make: Callable[[NDA
         items = [rebuild(item, source, traced, make) for item in kind.items]
         return tuple(items) if kind.cls is tuple else kind.cls(*items)
     if isinstance(kind, str):
-        return [next(source) for _ in range(1 + traced)][0]
+        number, *_ = islice(source, 1 + traced)
+        return number
     address = next(source)
     shape = [next(source) for _ in range(kind.ndim)]
     strides = [
@@ -116,4 +118,4 @@ def view_at(address: int, dtype: np.dtype[Any], shape: Any, strides: Any, owner:
     before = -sum(reach for reach in reaches if reach < 0)
     memory = (ctypes.c_char * (sum(map(abs, reaches)) + dtype.itemsize)).from_address(address - before)
     memory.owner = owner  # type: ignore[attr-defined]
-    return np.ndarray(shape, dtype, memory, before, strides)
+    return np.ndarray(shape, dtype, memoryview(memory), before, strides)

@@ -38,7 +38,7 @@ class Variant:
 
 @dataclass(frozen=True)
 class Fault:
-    error: type[BaseException]
+    error: type
     message: str
     place: Place
 

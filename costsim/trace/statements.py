@@ -78,8 +78,8 @@ def _simple(fn: Function, node: ast.stmt) -> None:
         case ast.Expr():
             evaluate(fn, node.value)
         case ast.Delete() if all(isinstance(target, ast.Name) for target in node.targets):
-            for target in node.targets:
-                fn.path.variables.pop(ast.unparse(target), None)
+            for name in map(ast.unparse, node.targets):
+                fn.path.variables.pop(name, None)
             fn.allocations += 1
         case ast.Pass():
             pass

@@ -229,7 +229,7 @@ class Tables:
         ]
         self._bases = []
         for tracer in tracers:
-            sizes = map(len, (self.accesses, self.branches, self.segments, self.arrays))
+            sizes = len(self.accesses), len(self.branches), len(self.segments), len(self.arrays)
             self._bases.append(dict(zip("ABSN", sizes, strict=True)))
             self.accesses += tracer.accesses
             self.branches += tracer.branches

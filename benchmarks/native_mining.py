@@ -3,8 +3,8 @@
     pip install pyfim
     python benchmarks/native_mining.py FOLDER
 
-FOLDER holds the datasets named below, as NAME.dat.gz. Both sides start from the compressed file, in a process that
-has already imported everything and compiled the miner. Each time is the least of several, in turns.
+FOLDER holds the datasets named below, as NAME.dat.gz. Both sides start from the compressed file, in a
+process that has already compiled the miner. Each time is the least of several, in turns.
 """
 
 import argparse

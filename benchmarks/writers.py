@@ -34,9 +34,7 @@ def main() -> None:
     parser.add_argument("--machine", default="pentium4")
     arguments = parser.parse_args()
 
-    print(
-        f"For each itemset: natively on {arguments.items} items, and simulated on {arguments.simulated_items}.\n"
-    )
+    print(f"Per itemset: {arguments.items} items natively, {arguments.simulated_items} simulated.\n")
     print(f"| writer | native ns | {arguments.machine} ticks | uops | mispredicts |")
     print("|---|--:|--:|--:|--:|")
     for writer in WRITERS:

@@ -58,6 +58,7 @@ class Database(NamedTuple):
 
     transactions: Lists
     supports: Array  # of each item
+    descending: bool  # whether item 0 is the most frequent, or the least
 
     @kernel(inline=True)
     def item_count(self) -> int:
@@ -138,4 +139,4 @@ def recode(source: Lists, item_count: int, support: int, descending: bool) -> tu
             items[start:size].sort()
             kept += 1
             starts[kept] = size
-    return Database(Lists(items[:total], starts[: kept + 1]), supports), originals
+    return Database(Lists(items[:total], starts[: kept + 1]), supports, descending), originals

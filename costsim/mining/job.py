@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from costsim.data.dataset import Dataset
-from costsim.errors import InputError
 from costsim.mining.database import Lists, recode
 from costsim.mining.formats import FORMATS, Format
 from costsim.mining.limits import DEFAULT_MAX_PATTERNS, pattern_limit
@@ -73,11 +72,6 @@ def make_job(
     `labels` replaces the dataset's own in those lines.
     """
     choice.require_target(target)
-    if support < 1:
-        raise InputError(f"the support must be at least 1 transaction, not {support}")
-    support = min(
-        int(support), len(dataset.starts)
-    )  # any more gives the same nothing, and may not fit a word
     limit = pattern_limit(dataset, support, target, max_patterns)
     style = None
     if sink is not None:

@@ -4,16 +4,27 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from costsim import Array, Database, Lists, Output, kernel
+from costsim import Array, Database, Output, Switch, kernel
 
 from ..arrays import identity
-from .excluded import Excluded, best_excluded, count_excluded, group_rows
+from .excluded import Excluded, Outsiders, group_rows
 from .prefix_tree import PrefixTree, empty_tree, mine_tree
-from .table import DROPPED, Renaming, Table, Tally, count_items, empty_tally, reduce, rows_with_bit
+from .table import (
+    DROPPED,
+    Occurrences,
+    Renaming,
+    Table,
+    Tally,
+    count_items,
+    empty_table,
+    reduce,
+    rows_with_bit,
+)
 
 
 class Options(NamedTuple):
-    c: Annotated[int, range(21), "how many of the first items are kept as bits; 0 gives arrays alone"] = 12
+    c: Annotated[int, range(21), "how many of the first items are kept as bits; 0 gives arrays alone"] = 16
+    reorder: Annotated[Switch, "number the items of each reduced database by their support in it"] = "on"
 
 
 class Search(NamedTuple):
@@ -21,10 +32,12 @@ class Search(NamedTuple):
 
     support: int
     c: int
+    reorder: str
+    direction: int  # 1 for ascending supports, or -1
     tally: Tally
     renaming: Renaming
+    keys: Array
     perfect: Array  # a stack of the items that are in every occurrence of the pattern
-    excluded_supports: Array
 
 
 @kernel(checked=False)
@@ -37,17 +50,20 @@ def choose_items(search: Search, table: Table, kinds: int, total: int, held: int
     bits, codes = search.renaming
     size = 0
     for item in touched[:kinds]:
-        count = counts[item]
+        count = int(counts[item])
         counts[item], bits[item], codes[item] = 0, 0, DROPPED
         if count == total:
             search.perfect[held] = table.names[item]
             held += 1
         elif count >= search.support:
-            touched[size] = item
+            rank = search.direction * count if search.reorder == "on" else 0
+            search.keys[size] = rank << 32 | int(item)
             size += 1
-    touched[:size].sort()
+    if size > 1:
+        search.keys[:size].sort()
     names = np.empty(size, np.int32)
-    for code, item in enumerate(touched[:size]):
+    for code in range(size):
+        item = search.keys[code] & 0xFFFFFFFF
         names[code] = table.names[item]
         if code < search.c:
             bits[item] = 1 << code
@@ -56,95 +72,52 @@ def choose_items(search: Search, table: Table, kinds: int, total: int, held: int
     return names, held
 
 
-@kernel
-def empty_table(names: Array, dense: int, rows: int, entries: int) -> Table:
-    tails = Lists(np.empty(entries + 1, np.int32), np.empty(rows + 1, np.int64))
-    return Table(names, dense, np.empty(rows, np.int32), np.empty(rows, np.int32), tails)
-
-
 @kernel(checked=False)
-def expand_all(
-    search: Search, tree: PrefixTree, table: Table, rows: Array, end: int, held: int, out: Output
-) -> None:
-    """Report the pattern that occurs in `rows`, and its extensions by items before `end`."""
-    total, kinds, entries = count_items(table, rows, end, search.tally)
-    names, held = choose_items(search, table, kinds, total, held)
+def expand_all(search: Search, tree: PrefixTree, found: Occurrences, held: int, out: Output) -> None:
+    """Report a pattern and its extensions, each with every subset of its perfect extensions."""
+    total, kinds, entries = count_items(found, search.tally)
+    names, held = choose_items(search, found.table, kinds, total, held)
     if len(names) == 0:
         out.report_subsets(search.perfect[:held], total)
         return
     dense = min(search.c, len(names))
-    reduced = empty_table(names, dense, len(rows) if dense < len(names) else 0, entries)
-    reduced = reduce(table, rows, end, search.renaming, reduced, tree, rows[:0])
+    table = empty_table(names, dense, len(found.rows) if dense < len(names) else 0, entries)
+    table = reduce(found, search.renaming, table, tree, None)
     mine_tree(tree, names[:dense], total, search.perfect, held, search.support, out)
     if dense < len(names):
-        occurrences = reduced.tails.transpose(len(names))  # occurrence deliver
+        delivered = table.tails.transpose(len(names))
         for item in range(dense, len(names)):
             out.push(names[item])
-            expand_all(search, tree, reduced, occurrences.row(item), item, held, out)
+            expand_all(search, tree, Occurrences(table, delivered.row(item), item), held, out)
             out.pop()
 
 
 @kernel(checked=False)
-def merge_excluded(
-    search: Search,
-    table: Table,
-    excluded: Excluded,
-    groups: Lists,
-    end: int,
-    weights: Array,
-    entries: int,
-    target: str,
-) -> Excluded:
-    """The frequent excluded items of merged rows: their intersection for closed sets, else weighted union."""
-    starts = np.empty(groups.length() + 1, np.int64)
-    merged = Excluded(np.empty(entries, np.int32), np.empty(entries, np.int32), starts)
-    counts, touched = search.tally
-    starts[0] = size = 0
-    for row in range(groups.length()):
-        kinds, _ = count_excluded(table, excluded, groups.row(row), end, search.tally)
-        least = weights[row] if target == "closed" else 1
-        for item in touched[:kinds]:
-            count = counts[item]
-            counts[item] = 0
-            merged.items[size], merged.weights[size] = item, count
-            size += (count >= least) & (search.excluded_supports[item] >= search.support)
-        starts[row + 1] = size
-    return merged
-
-
-@kernel(checked=False)
 def expand_closed(
-    search: Search, table: Table, excluded: Excluded, rows: Array, end: int, out: Output
+    search: Search, outsiders: Outsiders, found: Occurrences, excluded: Excluded, out: Output
 ) -> None:
-    """Report the closure of the pattern that occurs in `rows`, and its closed or maximal extensions."""
-    best, excluded_entries = best_excluded(table, excluded, rows, end, search.tally, search.excluded_supports)
-    total = 0
-    for row in rows:
-        total += table.weights[row]
-    if best == total:  # the closure holds an excluded item, so it belongs to that item's branch
+    """Report a pattern's closure and its extensions, if they are closed or maximal."""
+    best, excluded_entries = outsiders.survey(found, excluded)
+    if best == found.support():  # the closure holds an excluded item, so it belongs to that item's branch
         return
-    total, kinds, entries = count_items(table, rows, end, search.tally)
-    names, held = choose_items(search, table, kinds, total, 0)
+    total, kinds, entries = count_items(found, search.tally)
+    names, held = choose_items(search, found.table, kinds, total, 0)
     for item in search.perfect[:held]:
         out.push(item)
     if out.target == "closed" or (len(names) == 0 and best < search.support):
         out.report(total)
     if len(names) > 0:
-        dense = min(search.c, len(names))
-        homes = np.empty(len(rows), np.int32)
-        reduced = reduce(
-            table, rows, end, search.renaming, empty_table(names, dense, len(rows), entries), None, homes
-        )
-        groups = group_rows(rows, homes, len(reduced.weights))
-        merged = merge_excluded(
-            search, table, excluded, groups, end, reduced.weights, excluded_entries, out.target
-        )
+        table = empty_table(names, min(search.c, len(names)), len(found.rows), entries)
+        homes = np.empty(len(found.rows), np.int32)
+        table = reduce(found, search.renaming, table, None, homes)
+        groups = group_rows(found.rows, homes, len(table.weights))
+        merged = outsiders.merge(found, excluded, groups, table.weights, excluded_entries)
         del homes, groups
-        occurrences = reduced.tails.transpose(len(names))
+        delivered = table.tails.transpose(len(names))
         for item in range(len(names)):
-            holders = rows_with_bit(reduced, item) if item < dense else occurrences.row(item)
+            rows = rows_with_bit(table, item) if item < table.dense else delivered.row(item)
             out.push(names[item])
-            expand_closed(search, reduced, merged, holders, item, out)
+            expand_closed(search, outsiders, Occurrences(table, rows, item), merged, out)
             out.pop()
     out.pop(held)
 
@@ -152,12 +125,21 @@ def expand_closed(
 @kernel
 def lcm(db: Database, support: int, out: Output, options: Options) -> None:
     items, size = db.item_count(), db.transaction_count()
-    renaming = Renaming(np.empty(items, np.int32), np.empty(items, np.int32))
-    perfect, supports = np.empty(items, np.int32), np.empty(items, np.int32)
-    search = Search(support, min(options.c, items), empty_tally(items), renaming, perfect, supports)
+    search = Search(
+        support=support,
+        c=min(options.c, items),
+        reorder=options.reorder,
+        direction=-1 if db.descending else 1,
+        tally=Tally(np.zeros(items, np.int32), np.empty(items + 1, np.int32)),
+        renaming=Renaming(np.empty(items, np.int32), np.empty(items, np.int32)),
+        keys=np.empty(items, np.int64),
+        perfect=np.empty(items, np.int32),
+    )
     table = Table(identity(items), 0, np.ones(size, np.int32), np.zeros(size, np.int32), db.transactions)
+    everything = Occurrences(table, identity(size), items)
     if out.target == "all":
-        expand_all(search, empty_tree(search.c), table, identity(size), items, 0, out)
+        expand_all(search, empty_tree(search.c), everything, 0, out)
     else:
+        outsiders = Outsiders(out.target, support, search.tally, np.empty(items, np.int32))
         nothing = Excluded(np.empty(0, np.int32), np.empty(0, np.int32), np.zeros(size + 1, np.int64))
-        expand_closed(search, table, nothing, identity(size), items, out)
+        expand_closed(search, outsiders, everything, nothing, out)

@@ -22,6 +22,21 @@ class Table(NamedTuple):
     tails: Lists
 
 
+class Occurrences(NamedTuple):
+    """The rows that hold a pattern. Only items before its `last` may extend it."""
+
+    table: Table
+    rows: Array
+    last: int
+
+    @kernel(checked=False)
+    def support(self) -> int:
+        total = 0
+        for row in self.rows:
+            total += self.table.weights[row]
+        return total
+
+
 class Tally(NamedTuple):
     """Counters that are 0 between uses, and a list of those in use, so that no use pays for them all."""
 
@@ -45,14 +60,16 @@ class Renaming(NamedTuple):
 
 
 @kernel
-def empty_tally(item_count: int) -> Tally:
-    return Tally(np.zeros(item_count, np.int32), np.empty(item_count + 1, np.int32))
+def empty_table(names: Array, dense: int, rows: int, entries: int) -> Table:
+    tails = Lists(np.empty(entries + 1, np.int32), np.empty(rows + 1, np.int64))
+    return Table(names, dense, np.empty(rows, np.int32), np.empty(rows, np.int32), tails)
 
 
 @kernel(checked=False)
-def count_items(table: Table, rows: Array, end: int, tally: Tally) -> tuple[int, int, int]:
-    """Count the items before `end`. Returns the rows' weight, the counters in use and list entries met."""
-    kinds = min(end, table.dense)
+def count_items(found: Occurrences, tally: Tally) -> tuple[int, int, int]:
+    """Count the extensions. Returns the pattern's support, the counters in use and the list entries met."""
+    table, rows, last = found
+    kinds = min(last, table.dense)
     for item in range(kinds):
         tally.touched[item] = item
     wanted = (1 << kinds) - 1
@@ -65,7 +82,7 @@ def count_items(table: Table, rows: Array, end: int, tally: Tally) -> tuple[int,
             tally.counts[trailing_zeros(mask)] += weight
             mask &= mask - 1
         for item in table.tails.row(row):
-            if item >= end:
+            if item >= last:
                 break
             kinds = tally.add(item, weight, kinds)
             entries += 1
@@ -73,20 +90,22 @@ def count_items(table: Table, rows: Array, end: int, tally: Tally) -> tuple[int,
 
 
 @kernel(inline=True, checked=False)
-def rename_row(table: Table, row: int, end: int, renaming: Renaming, tail: Array) -> tuple[int, int]:
-    """The new mask of a row's items before `end`, and the length of their new list, written to `tail`."""
-    old = table.masks[row] & (1 << min(end, table.dense)) - 1
+def rename_row(table: Table, row: int, last: int, renaming: Renaming, tail: Array) -> tuple[int, int]:
+    """The new mask of a row's items before `last`, and the length of their new list, written to `tail`."""
+    old = table.masks[row] & (1 << min(last, table.dense)) - 1
     mask = length = 0
     while old != 0:
         mask |= renaming.bits[trailing_zeros(old)]
         old &= old - 1
     for item in table.tails.row(row):
-        if item >= end:
+        if item >= last:
             break
         mask |= renaming.bits[item]
         code = renaming.codes[item]
         tail[length] = code
         length += code != DROPPED
+    if length > 1:
+        tail[:length].sort()
     return mask, length
 
 
@@ -112,13 +131,14 @@ def find_slot(table: Table, slots: Array, mask: int, tail: Array) -> int:
 
 @kernel(checked=False)
 def reduce(
-    table: Table, rows: Array, end: int, renaming: Renaming, new: Table, tree: PrefixTree | None, homes: Array
+    found: Occurrences, renaming: Renaming, new: Table, tree: PrefixTree | None, homes: Array | None
 ) -> Table:
     """Database reduction: fill `new` with the renamed rows, merging equal ones, and return the part used.
 
-    With a tree, every mask is added to it, and rows that are only a mask are left out. Without one, `homes`
+    Given a tree, every mask is added to it, and rows that are only a mask are left out. Given `homes`, it
     receives the new number of each row.
     """
+    table, rows, last = found
     capacity = 1
     while capacity < 2 * len(new.weights):
         capacity *= 2
@@ -127,7 +147,7 @@ def reduce(
     starts[0] = size = used = 0
     for i, row in enumerate(rows):
         weight = table.weights[row]
-        mask, length = rename_row(table, row, end, renaming, values[used:])
+        mask, length = rename_row(table, row, last, renaming, values[used:])
         if tree is not None:
             tree.add(mask, weight)
             if length == 0:
@@ -140,7 +160,7 @@ def reduce(
             slots[slot], starts[size] = size, used
         else:
             new.weights[slots[slot] - 1] += weight
-        if tree is None:
+        if homes is not None:
             homes[i] = slots[slot] - 1
     return Table(
         new.names, new.dense, new.weights[:size], new.masks, Lists(values[:used], starts[: size + 1])

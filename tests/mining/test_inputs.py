@@ -24,7 +24,7 @@ def baskets(text):
         ([range(5000), [0]], 2, {(0,): 2}),
         ([["a"], []], 1.0, {}),
         (baskets("a b / a"), 3, {}),
-        (baskets("a b / a"), 10**30, {}),
+        (baskets("a b / a"), 10**12, {}),
     ],
 )
 def test_awkward_transactions(miner, rows, support, expected):

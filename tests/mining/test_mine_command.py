@@ -49,4 +49,4 @@ def test_the_list_of_miners():
     listing = invoke(miners).stdout
     assert all(f"{name}:" in listing for name in BUILT_IN)
     one = invoke(miners, "lcm").stdout
-    assert "c=12" in one and "all, closed, maximal" in one and "apriori" not in one
+    assert "c=16" in one and "all, closed, maximal" in one and "apriori" not in one

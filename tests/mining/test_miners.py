@@ -13,7 +13,7 @@ from costsim.mining.patterns import ID_LINES, read_patterns
 from costsim.mining.registry import find_miner
 from costsim.mining.verify import brute_force
 
-C_VALUES = (0, 1, 3, 12)
+C_VALUES = (0, 1, 3, 16)
 
 
 @st.composite

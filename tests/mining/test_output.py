@@ -21,10 +21,10 @@ def written(path, baskets, support, miner="lcm", format=None):
 
 
 def test_the_three_formats(tmp_path):
-    baskets = [[1, 2], [1, 2], [1]]
-    assert written(tmp_path / "p.txt", baskets, 2) == "1 (3)\n2 1 (2)\n"
-    assert written(tmp_path / "p.csv", baskets, 2) == 'items,support\n"1",3\n"2 1",2\n'
-    lines = '{"items": [1], "support": 3}\n{"items": [2, 1], "support": 2}\n'
+    baskets = [[1, 2], [1, 2], [1], [2]]
+    assert written(tmp_path / "p.txt", baskets, 2) == "1 (3)\n2 (3)\n2 1 (2)\n"
+    assert written(tmp_path / "p.csv", baskets, 2) == 'items,support\n"1",3\n"2",3\n"2 1",2\n'
+    lines = '{"items": [1], "support": 3}\n{"items": [2], "support": 3}\n{"items": [2, 1], "support": 2}\n'
     assert written(tmp_path / "p.jsonl", baskets, 2) == lines
     assert written(tmp_path / "q.csv", baskets, 2, format="jsonl") == lines
 

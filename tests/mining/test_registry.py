@@ -29,7 +29,7 @@ def source(tmp_path):
 def test_options_are_resolved_and_can_be_changed():
     choice = find_miner("lcm:c=4")
     assert (choice.label, choice.source_file) == ("lcm:c=4", None)
-    assert choice.options == {"c": 4, "order": "descending", "writer": "df-cache"}
+    assert choice.options == {"c": 4, "reorder": "on", "order": "descending", "writer": "df-cache"}
     assert choice.with_options({"c": "0"}).options["c"] == 0
 
 
@@ -83,7 +83,7 @@ def test_a_miner_can_be_passed_as_an_object(source):
     ("right", "wrong", "message"),
     [
         ("size >= support", "size > support", "misses {a}"),
-        ("size >= support", "size >= 1", "reports {a}, which is not"),
+        ("size >= support", "size >= 1", "which is not one of the patterns"),
         ("out.report(size)", "out.report(size + 1)", "gives {a} the support 2, not 1"),
         ("out.report(size)", "out.report(size); out.report(size)", "reports {a} twice"),
     ],

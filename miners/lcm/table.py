@@ -58,6 +58,12 @@ class Renaming(NamedTuple):
     bits: Array  # its bit of the mask, or 0
     codes: Array  # its number in a list, or DROPPED
 
+    @kernel(inline=True, checked=False)
+    def put(self, item: int, mask: int, tail: Array, length: int) -> tuple[int, int]:
+        """Add an item to a row's mask or list, or to neither, without a branch."""
+        tail[length] = code = self.codes[item]
+        return mask | self.bits[item], length + (code != DROPPED)
+
 
 @kernel
 def empty_table(names: Array, dense: int, rows: int, entries: int) -> Table:
@@ -67,7 +73,7 @@ def empty_table(names: Array, dense: int, rows: int, entries: int) -> Table:
 
 @kernel(checked=False)
 def count_items(found: Occurrences, tally: Tally) -> tuple[int, int, int]:
-    """Count the extensions. Returns the pattern's support, the counters in use and the list entries met."""
+    """Count the extensions. Returns the pattern's support, the counters in use and the entries met."""
     table, rows, last = found
     kinds = min(last, table.dense)
     for item in range(kinds):
@@ -81,6 +87,7 @@ def count_items(found: Occurrences, tally: Tally) -> tuple[int, int, int]:
         while mask != 0:
             tally.counts[trailing_zeros(mask)] += weight
             mask &= mask - 1
+            entries += 1
         for item in table.tails.row(row):
             if item >= last:
                 break
@@ -95,15 +102,12 @@ def rename_row(table: Table, row: int, last: int, renaming: Renaming, tail: Arra
     old = table.masks[row] & (1 << min(last, table.dense)) - 1
     mask = length = 0
     while old != 0:
-        mask |= renaming.bits[trailing_zeros(old)]
+        mask, length = renaming.put(trailing_zeros(old), mask, tail, length)
         old &= old - 1
     for item in table.tails.row(row):
         if item >= last:
             break
-        mask |= renaming.bits[item]
-        code = renaming.codes[item]
-        tail[length] = code
-        length += code != DROPPED
+        mask, length = renaming.put(item, mask, tail, length)
     if length > 1:
         tail[:length].sort()
     return mask, length

@@ -75,7 +75,7 @@ def check(spec, target, task, execute):
 
 
 @pytest.mark.parametrize(("spec", "target"), list(every_combination()))
-@settings(max_examples=25)
+@settings(max_examples=40)
 @given(task=tasks())
 def test_plain_python_agrees_with_brute_force(spec, target, task):
     with costsim.plain_python():
@@ -89,6 +89,12 @@ def test_plain_python_agrees_with_brute_force(spec, target, task):
 @given(task=tasks())
 def test_compiled_code_agrees_with_brute_force(spec, target, execute, task):
     check(spec, target, task, execute)
+
+
+@pytest.mark.parametrize("target", ["all", "closed", "maximal"])
+def test_lcm_moves_an_item_from_the_bitmap_to_a_list_when_it_becomes_rarer(plain, target):
+    baskets = [[0]] * 5 + [[1, 2, 3], [1, 2, 3], [0, 1, 3], [0, 2, 3], [1, 2], [1, 2], [3]]
+    check("lcm:c=1", target, (baskets, 1), call)
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

@@ -38,6 +38,7 @@ def mine(
 ) -> None:
     """Write the frequent itemsets of DATA (a file, or - for standard input), without simulating."""
     import costsim
+    from costsim.data.text import counted
     from costsim.mining.registry import DEFAULT_MINER, find_miner
     from costsim.report.terminal import printable
 
@@ -48,13 +49,13 @@ def mine(
     check_destination(output, [data, str(choice.source_file or "")])
     dataset = costsim.load(data, **read_options)
     patterns = costsim.mine(dataset, support, choice, target=target, **limits)
-    sizes = f"{dataset.transactions:,} transactions, {len(dataset.labels):,} items"
+    sizes = f"{counted(dataset.transactions, 'transaction')}, {counted(len(dataset.labels), 'item')}"
     click.echo(printable("; ".join([f"{dataset.name}: {sizes}", *dataset.notes])), err=True)
     found = patterns.count() if count else patterns.write(output or "-", output_format)
     if count:
         click.echo(found)
     kind = "frequent" if target == "all" else target
-    click.echo(f"{found:,} {kind} itemset{'s' * (found != 1)} at support {patterns.support:,}", err=True)
+    click.echo(f"{counted(found, kind + ' itemset')} at support {patterns.support:,}", err=True)
 
 
 @click.command()

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from costsim.errors import InputError
 from costsim.mining.database import Array
 from costsim.mining.writers import Style, Writer, open_writer
 from costsim.trace.kernel import Callback, kernel
@@ -39,6 +40,8 @@ class Output(NamedTuple):
     def push(self, item: int) -> None:
         """Add an item to the pattern."""
         depth = self.tally["depth"]
+        if (int(item) | depth) < 0:  # the writer checks no index
+            raise InputError("the miner pushed a negative item, or popped more items than it had pushed")
         self.products[depth + 1] = int(self.products[depth]) * int(self.keys[item]) & _MODULUS_MASK
         self.tally["depth"] = depth + 1
         if self.writer is not None:

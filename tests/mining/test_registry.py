@@ -84,6 +84,8 @@ def test_a_miner_can_be_passed_as_an_object(source):
     [
         ("size >= support", "size > support", "misses {a}"),
         ("size >= support", "size >= 1", "which is not one of the patterns"),
+        ("out.pop()", "out.pop(2)", "popped more items"),
+        ("out.push(item)", "out.push(item - 1)", "negative item"),
         ("out.report(size)", "out.report(size + 1)", "gives {a} the support 2, not 1"),
         ("out.report(size)", "out.report(size); out.report(size)", "reports {a} twice"),
     ],

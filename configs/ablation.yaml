@@ -36,6 +36,7 @@ miners:
   - td-fp-compact:order=ascending
   - lcm
   - lcm:c=0
+  - lcm:reorder=off
   - lcm:order=ascending
   - lcm:writer=df-buffered
   - lcm:writer=normal-cache

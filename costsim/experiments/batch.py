@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from costsim.data.dataset import Dataset
 from costsim.errors import CostsimError, InputError
 from costsim.experiments.plan import Task
@@ -45,6 +47,11 @@ class Batch:
     def job(self, dataset: Dataset) -> tuple[MinerChoice, Job]:
         choice = find_miner(self.miner) if isinstance(self.miner, str) else self.miner
         choice = replace(choice, options=self.options)
+        # Off a network, arrays may be unaligned or read-only, which would be compiled and costed differently.
+        items = np.require(dataset.items, requirements=["A", "W", "O"])
+        dataset = replace(
+            dataset, items=items, starts=np.require(dataset.starts, requirements=["A", "W", "O"])
+        )
         return choice, make_job(choice, dataset, self.support, self.target, max_patterns=self.max_patterns)
 
 

@@ -132,7 +132,7 @@ def _breakdown(
 
 
 def _name(line: Line) -> str:
-    return f"{line.file}:{line.line} in {line.kernel}: {line.text}"
+    return f"{line.file}:{line.line} in {line.kernel}\n{line.text}"
 
 
 def _texts(run: Run) -> dict[str, dict[int, str]]:

@@ -77,7 +77,10 @@ class Verdict:
             if not limit.allows(change):
                 failed = True
                 grown = [line for line in pair.lines(limit.counter) if line.growth > 0]
-                details += [f"     {line.growth:>+15,}  {line.name}" for line in grown[:LINES_SHOWN]]
+                details += [
+                    f"     {line.growth:>+15,}  " + line.name.replace("\n", ": ")
+                    for line in grown[:LINES_SHOWN]
+                ]
         return failed, details
 
 

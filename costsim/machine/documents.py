@@ -102,6 +102,8 @@ def parse_yaml(content: str | bytes, source: str) -> Any:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         problem = ", ".join(filter(None, (error.context, error.problem)))
         hint = "; indent with spaces, not tabs" if "'\\t'" in problem else ""
+        if error.problem_mark and "\xa0" in (error.problem_mark.buffer or ""):
+            hint += "; replace its no-break spaces with plain ones"
         raise InputError(f"{source}{line}: not valid YAML ({problem}){hint}") from None
     except yaml.YAMLError:
         raise InputError(f"{source} is not UTF-8 text; save it as UTF-8") from None

@@ -83,13 +83,12 @@ def print_breakdown(console: Console, run: Run, by: str, top: int) -> None:
     parts: Mapping[str, Mapping[str, int]] = run.arrays if by == "array" else run.phases
     if by == "line":
         parts = {
-            f"{line.file}:{line.line} in {line.kernel}\n  {line.text}": line.counters for line in run.lines
+            f"{line.file}:{line.line} in {line.kernel}\n{line.text}": line.counters for line in run.lines
         }
     last = max(level for level in LEVELS if f"{level}.read_misses" in run.counters)
-    counters = ["ticks", "loads" if by == "array" else "mispredicts", "L1.read_misses", f"{last}.read_misses"]
-    counters = list(dict.fromkeys(counters + ["memory.peak_bytes"] * (by == "array")))
-    if by == "line":
-        del counters[2:-1]  # the source needs the room
+    counters = ["ticks", "memory.peak_bytes" if by == "array" else "mispredicts", f"{last}.read_misses"]
+    if by != "line" and last != "L1":
+        counters.insert(2, "L1.read_misses")
     ranked = sorted(parts.items(), key=lambda part: [-part[1].get(counter, 0) for counter in counters])
     if 0 < top < len(ranked):
         rest: Counter[str] = Counter()

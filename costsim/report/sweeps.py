@@ -22,6 +22,7 @@ def print_sweep(console: Console, runs: Sequence[Run], counter: str | None = Non
     """
     known = dict.fromkeys(["seconds", *(name for run in runs for name in run.counters)])
     if counter is not None and counter not in known:
+        print_sweep(console, runs)  # a slip of the finger should not cost the sweep
         raise InputError(f"there is no counter {counter!r}; {suggest(counter, known)}")
     sweeps = defaultdict(list)
     for run in runs:

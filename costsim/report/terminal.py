@@ -1,14 +1,23 @@
 """Tables for a terminal of any width. Numbers are never cut, and users' text is never markup."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
 
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 NARROWEST = 60
+_STYLE: dict[str, Any] = {
+    "box": box.SIMPLE_HEAD,
+    "show_edge": False,
+    "pad_edge": False,
+    "padding": (0, 0, 0, 1),
+}
 _GAP = 2
 _LABEL_WIDTH = 28  # a longer label is folded if the numbers need the room
 _HEADER_WIDTH = 17
@@ -30,18 +39,28 @@ def say(console: Console, text: str = "", style: str = "") -> None:
 
 
 def print_table(console: Console, headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """A label and its numbers on each row. Columns that do not fit go into a further table."""
+    """A label and its numbers on each row. Columns that do not fit go into a further table.
+
+    A label's second line, such as a line of source, has the whole width to itself.
+    """
     labels, *columns = [[printable(cell) for cell in column] for column in zip(headers, *rows, strict=True)]
+    labels, _, notes = map(list, zip(*(label.partition("\n") for label in labels), strict=True))
     widths = [max(min(_width(column[:1]), _HEADER_WIDTH), _width(column[1:])) for column in columns]
+    ends = [row for row in range(1, len(labels)) if notes[row] or row == len(rows)]
     for chosen in _fit(widths, console.width - min(_width(labels), _LABEL_WIDTH)):
         room = console.width - sum(widths[index] + _GAP for index in chosen)
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
-        table.add_column(Text(labels[0]), overflow="fold", width=max(min(_width(labels), room), 1))
-        for index in chosen:
-            table.add_column(Text(columns[index][0]), justify="right", overflow="fold", width=widths[index])
-        for row in range(1, len(labels)):
-            table.add_row(Text(labels[row]), *(Text(columns[index][row]) for index in chosen))
-        console.print(table)
+        for start, end in pairwise([0, *ends]):
+            table = Table(**_STYLE, show_header=start == 0)
+            table.add_column(Text(labels[0]), overflow="fold", width=max(min(_width(labels), room), 1))
+            for index in chosen:
+                table.add_column(
+                    Text(columns[index][0]), justify="right", overflow="fold", width=widths[index]
+                )
+            for row in range(start + 1, end + 1):
+                table.add_row(Text(labels[row]), *(Text(columns[index][row]) for index in chosen))
+            console.print(table)
+            if notes[end]:
+                console.print(Padding.indent(Text(notes[end], "dim", overflow="fold"), 4))
         console.print()
 
 

@@ -11,15 +11,15 @@ def test_an_insertion_shifts_no_line_even_among_equal_ones():
     new = run_of_lines(
         ("i += 1", 7), ("# why", 0), ("if a:", 10), ("i += 1", 20), ("if b:", 30), ("i += 1", 40), first=5
     )
-    assert RunDiff(old, new).lines() == [Change("f.py:5 in f: i += 1", 0, 7)]
+    assert RunDiff(old, new).lines() == [Change("f.py:5 in f\ni += 1", 0, 7)]
 
 
 def test_a_moved_line_is_followed_and_a_removed_one_is_marked():
     old = run_of_lines(("a()", 10), ("b()", 20), ("c()", 30), ("d()", 5))
     new = run_of_lines(("b()", 20), ("c()", 30), ("a()", 19))
     assert RunDiff(old, new).lines() == [
-        Change("f.py:3 in f: a()", 10, 19),
-        Change("f.py:4 in f: d() (removed)", 5, 0),
+        Change("f.py:3 in f\na()", 10, 19),
+        Change("f.py:4 in f\nd() (removed)", 5, 0),
     ]
 
 

@@ -50,6 +50,7 @@ def test_files_saved_on_windows_load(write, encoding):
         ("extends: pentium4\nL2: {ways: 4}\nL2.ways: 8\n", "L2.ways is given twice"),
         ("extends: pentium4\nL2:\n  wayz: 4\n", "unknown key L2.wayz; did you mean ways?"),
         ("extends: pentium4\nL2:\n\tways: 4\n", "indent with spaces"),
+        ("extends:\xa0pentium4\nclock: 1 GHz\n", "no-break spaces"),
         ("extends: pentium4\nL2:\n", "L2 is empty"),
         ("extends: pentium4\nL2:\n  prefetch:\n", "prefetch is empty"),
         ("extends: pentium4\nL2: {size: }\n", "L2.size"),

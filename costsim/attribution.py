@@ -90,9 +90,7 @@ class Ledger:
             counter = "ticks.work" if site.role == "window" else "ticks.branch"
             yield _Charge(site.place, NO_ARRAY, counter, stall + mispredicts * penalty)
         # The last results are ready some time after the last uop issues.
-        yield _Charge(
-            tables.start, NO_ARRAY, "ticks.work", max(int(state.operands.time - state.dispatch.time), 0)
-        )
+        yield _Charge(tables.start, NO_ARRAY, "ticks.work", int(state.operands.time - state.dispatch.time))
 
     def _cells(self, simulation: Simulation, timeline: Timeline) -> Iterator[_Charge]:
         tables = self._tables

@@ -6,6 +6,7 @@ from costsim.sim.cache import EMPTY, Cache, Sets
 from costsim.sim.events import NO_MISS, RING, Event
 from costsim.sim.ready import DEPTH_BITS
 from costsim.sim.state import (
+    END,
     FIRST_SLOT,
     FIRST_USE,
     HINTS,
@@ -164,3 +165,10 @@ def serve(front: Front) -> None:
         front.mispredict()
     else:
         front.sink.accept(front.event(kind))
+
+
+def end_request(state: Any, now: int, order: int, result: int) -> None:
+    """Make the last request, which waits for all that is in flight."""
+    state.kind, state.order = END, order
+    state.dispatch = now, 0
+    state.operands = max(result, now, state.finished.time, state.window_end.time), 0

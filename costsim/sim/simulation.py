@@ -10,8 +10,7 @@ import numpy as np
 from costsim.machine.schema import Machine
 from costsim.sim.assembly import Sites, new_front, new_timeline, set_up_core
 from costsim.sim.events import EVENT, Queue
-from costsim.sim.front import serve
-from costsim.sim.state import END
+from costsim.sim.front import end_request, serve
 from costsim.sim.timeline import consume
 from costsim.trace.execution import compiled, prepare
 from costsim.trace.kernel import Callback
@@ -36,10 +35,7 @@ class Simulation:
 
     def finish(self, now: int, order: int, result: int) -> None:
         """End the run: `now` and `order` are the core's, and `result` is when the kernel's value is ready."""
-        state = self.state
-        state.kind, state.order = END, order
-        state.dispatch = now, 0
-        state.operands = max(result, state.finished.time, state.window_end.time), 0
+        end_request(self.state, now, order, result)
         self._server.run()
         if self._fan:
             self._fan.deliver()

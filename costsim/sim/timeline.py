@@ -6,7 +6,6 @@ the reorder window or the store buffer fills behind a miss, and when a mispredic
 
 from typing import Any, NamedTuple
 
-from costsim.sim.events import RING
 from costsim.sim.outer import Request
 from costsim.sim.state import END, FIRST_USE, LOAD, MISPREDICT, PREFETCH, STORE, WRITE, inlined, record
 from costsim.trace.kernel import kernel
@@ -139,8 +138,11 @@ class Timeline(NamedTuple):
     def finish(self, now: int) -> None:
         self.drain(self.loads, NO_LIMIT, now)
         self.drain(self.stores, NO_LIMIT, now)
-        for number in range(RING):
-            self.wait(self.misses[number].done, now, self.misses[number].cause)
+        last = self.misses[0]
+        for miss in self.misses:
+            if miss.done > last.done:
+                last = miss
+        self.wait(last.done, now, last.cause)
 
 
 @kernel(checked=False)

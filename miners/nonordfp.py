@@ -115,12 +115,12 @@ def aggregate(tree: Tree, level: int, conditional: Tree, support: int) -> tuple[
 
 @kernel(checked=False)
 def project(tree: Tree, levels: int, size: int, support: int, aggregation: str) -> Tree:
-    """Copy the `size` live nodes of the frequent levels, merging those that become equal siblings."""
+    """Copy the `size` live nodes of the frequent levels, merging equal siblings. Uses up `tree`."""
     old = tree.nodes
     names, supports = np.empty(levels, np.int32), np.empty(levels, np.int32)
     items, parents = np.empty(size + 1, np.int32), np.empty(size + 1, np.int32)
     counts, first = np.empty(size + 1, np.int32), np.empty(levels + 1, np.int32)
-    image = np.empty(old.first[levels], np.int32)  # each old node's copy, or that of its nearest ancestor
+    image = old.counts  # once read, a count gives way to the node's copy, or to its nearest ancestor's
     last_child = np.zeros(size + 1, np.int32)
     image[ROOT] = ROOT
     kept, free = 0, ROOT + 1

@@ -11,21 +11,20 @@ import numpy as np
 
 from costsim.attribution import Ledger
 from costsim.attribution import LineCost as LineCost
-from costsim.errors import KernelError
 from costsim.machine.load import load_machine
 from costsim.machine.schema import Machine
 from costsim.sim.assembly import Sites
 from costsim.sim.assembly import share_key as share_key
 from costsim.sim.predictors import PREDICTORS, static
 from costsim.sim.simulation import Simulation
-from costsim.sim.state import ORDER_STEP
+from costsim.sim.state import ORDER_STEP, STATE, STATE_OFFSET
 from costsim.trace.calls import result_codes
-from costsim.trace.execution import bind, compiled, rewrite
-from costsim.trace.isolation import TracedCall
+from costsim.trace.execution import bind, compiled, rewrite, unbind
+from costsim.trace.isolation import IsolatedCall
 from costsim.trace.kernel import Kernel
 from costsim.trace.program import Program
 from costsim.trace.tracer import COST_RULES as COST_RULES
-from costsim.trace.tracer import Tables
+from costsim.trace.tracer import TRACED, Tables
 
 Progress = Callable[[str, int], None]  # the stage, "compiling" or "simulating", and the uops so far
 
@@ -59,7 +58,7 @@ def profile(
     **keywords: Any,
 ) -> Profile:
     """Run `kernel(*args, **keywords)` on a simulated machine, from cold caches."""
-    kernel, args = _unbind(kernel, args)
+    kernel, args = unbind(kernel, args)
     return profile_many(kernel, bind(kernel, args, keywords), [load_machine(machine, overrides)], progress)[0]
 
 
@@ -67,7 +66,7 @@ def profile_many(
     kernel: Any, args: Sequence[Any], machines: Sequence[Machine], progress: Progress | None = None
 ) -> list[Profile]:
     """Profile one call on several machines. Those with the same `share_key` share an execution."""
-    kernel, args = _unbind(kernel, args)
+    kernel, args = unbind(kernel, args)
     args = bind(kernel, args, {})
     groups: dict[Any, list[Machine]] = defaultdict(list)
     for machine in dict.fromkeys(machines):
@@ -82,23 +81,13 @@ def profile_many(
 
 def code_hash(kernel: Any, args: Sequence[Any]) -> str:
     """A digest of the code that a call would run: not of comments, paths or the host."""
-    kernel, args = _unbind(kernel, args)
-    program = rewrite(kernel, bind(kernel, args, {}), static.mispredicts)  # type: ignore[arg-type]
+    kernel, args = unbind(kernel, args)
+    program = rewrite(kernel, bind(kernel, args, {}), TRACED, static.mispredicts)  # type: ignore[arg-type]
     work = [
         [(place.phase, *item) for (place, _), *item in segment.work.items()]
         for segment in program.tables.segments
     ]
     return hashlib.sha256(repr((program.text, work, _sites(program.tables).branches)).encode()).hexdigest()
-
-
-def _unbind(kernel: Any, args: Sequence[Any]) -> tuple[Kernel, tuple[Any, ...]]:
-    if isinstance(getattr(kernel, "__func__", None), Kernel):  # a method of a NamedTuple
-        return kernel.__func__, (kernel.__self__, *args)
-    if not isinstance(kernel, Kernel):
-        raise KernelError(
-            f"{getattr(kernel, '__name__', kernel)!r} is not a kernel: decorate it with @costsim.kernel"
-        )
-    return kernel, tuple(args)
 
 
 def _sites(tables: Tables) -> Sites:
@@ -111,11 +100,11 @@ def _sites(tables: Tables) -> Sites:
 def _execute(
     kernel: Kernel, args: Sequence[Any], machines: list[Machine], progress: Progress, writes: bool
 ) -> list[Profile]:
-    program = rewrite(kernel, args, PREDICTORS[machines[0].predictor.kind].mispredicts)
+    program = rewrite(kernel, args, TRACED, PREDICTORS[machines[0].predictor.kind].mispredicts)
     tables = program.tables
     compiled(program, lambda: progress("compiling", 0))
-    call = TracedCall(program, args)
-    state = call.state
+    call = IsolatedCall(program, args)
+    state = call.arena.record(STATE_OFFSET, STATE)
     simulation = Simulation(state, machines, _sites(tables), lambda: progress("compiling", 0))
     try:
         call.run(lambda: progress("simulating", int(state.checkpoint) // ORDER_STEP))

@@ -56,7 +56,7 @@ def reserve(size: int) -> np.ndarray[Any, np.dtype[np.uint8]]:
 class Arena:
     """Offsets below `start` are for the run's record and the simulator; arrays follow."""
 
-    def __init__(self, start: int, allocates: bool) -> None:
+    def __init__(self, start: int, allocates: bool, huge_pages: bool = True) -> None:
         limit = start + current_limit() * allocates
         self.bytes = reserve(limit) if allocates else np.zeros(start, np.uint8)
         self.address: int = self.bytes.ctypes.data
@@ -64,9 +64,10 @@ class Arena:
         self.run.top, self.run.limit = start, limit
         # Huge pages make large runs quicker, but small ones slower.
         huge = (start // HUGE_PAGE + 1) * HUGE_PAGE
-        if limit > huge and hasattr(mmap, "MADV_HUGEPAGE"):
+        if allocates and limit > huge and hasattr(mmap, "MADV_HUGEPAGE"):
             with contextlib.suppress(OSError):
-                self.bytes.base.obj.madvise(mmap.MADV_HUGEPAGE, huge)  # type: ignore[union-attr]
+                advice = mmap.MADV_HUGEPAGE if huge_pages else mmap.MADV_NOHUGEPAGE
+                self.bytes.base.obj.madvise(advice, huge if huge_pages else 0)  # type: ignore[union-attr]
 
     def record(self, offset: int, dtype: np.dtype[Any]) -> Any:
         return self.bytes[offset : offset + dtype.itemsize].view(np.dtype((np.record, dtype)))[0]

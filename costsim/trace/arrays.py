@@ -137,7 +137,11 @@ def read(fn: Function, target: Array) -> Value:
     if target.kind.ndim or dtype.names:
         return target
     code = element_code(dtype)
-    return Scalar(code, fn.let(code, f"load_{dtype.str[1:]}({target.pointer})"), fn.tracer.load(target))
+    return Scalar(
+        code,
+        fn.let(code, f"load_{dtype.str[1:]}{fn.tracer.accessing}({target.pointer})"),
+        fn.tracer.load(target),
+    )
 
 
 def write(fn: Function, target: Array, value: Value) -> None:
@@ -153,7 +157,7 @@ def write(fn: Function, target: Array, value: Value) -> None:
     else:
         scalar = convert(fn, number(value), element_code(dtype))
         fn.tracer.store(target, scalar.ready)
-        fn.do(f"store_{dtype.str[1:]}({target.pointer}, {scalar.atom})")
+        fn.do(f"store_{dtype.str[1:]}{fn.tracer.accessing}({target.pointer}, {scalar.atom})")
 
 
 def _fields(fn: Function, value: Value, count: int) -> list[Value]:

@@ -135,6 +135,7 @@ def _lower(function: FunctionType, library: _Collector) -> Any:
         " nsw ", " "
     )  # integers wrap round in kernels; Numba says they never do
     text = re.sub(rf'(?m)^declare .*@"{function.__name__}"\(.*$', "", text)  # left by a call to itself
+    text = re.sub(r"(?m)^(.*?\b(?:load|store)) (.*), !volatile !\d+$", r"\1 volatile \2", text)
     module = llvm.parse_assembly(text.replace(f'@"{lowered.fndesc.mangled_name}"', f'@"{function.__name__}"'))
     if inlining in _INLINING:
         module.get_function(function.__name__).add_function_attribute(_INLINING[inlining])
@@ -159,14 +160,16 @@ def compile_object(text: str, path: str, target_machine: Any, entry: str) -> byt
         module, *others = (_lower(function, library) for function in reversed(functions))
         for other in [*others, *map(llvm.parse_assembly, library.texts)]:
             module.link_in(other)
-        for helper in dict.fromkeys(library._linking_libraries):
+        for helper in dict.fromkeys(library._linking_libraries):  # what Numba wrote some operator in
             module.link_in(helper._get_module_for_linking(), preserve=True)
         for symbol in (*module.functions, *module.global_variables):
             if not symbol.is_declaration and symbol.name != "entry":
                 symbol.linkage = "internal"
         module.get_function("entry").name = entry
         module.verify()
-        builder = llvm.create_pass_builder(target_machine, llvm.create_pipeline_tuning_options(speed_level=3))
+        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+        tuning.loop_unrolling = names["UNROLL"]
+        builder = llvm.create_pass_builder(target_machine, tuning)
         builder.getModulePassManager().run(module, builder)
         if config.DUMP_OPTIMIZED:
             print(module)

@@ -19,13 +19,23 @@ from costsim.trace.kernel import Callback, Kernel
 from costsim.trace.marshal import NDArray
 from costsim.trace.primitives import ENTRY
 from costsim.trace.program import Program
-from costsim.trace.tracer import REGISTERS
+from costsim.trace.tracer import NATIVE, REGISTERS
 from costsim.trace.values import Refusal, codes
 
 T = TypeVar("T")
 _HEAP_START = -(-RUN.itemsize // 4096) * 4096
 _TICK_SECONDS = 0.1
 _stack_lock = threading.Lock()
+
+
+def unbind(kernel: Any, args: Sequence[Any]) -> tuple[Kernel, tuple[Any, ...]]:
+    """A kernel that a user has named, and its arguments. A method's include its tuple."""
+    if isinstance(getattr(kernel, "__func__", None), Kernel):
+        return kernel.__func__, (kernel.__self__, *args)
+    if not isinstance(kernel, Kernel):
+        name = getattr(kernel, "__name__", kernel)
+        raise KernelError(f"{name!r} is not a kernel: decorate it with @costsim.kernel")
+    return kernel, tuple(args)
 
 
 def bind(kernel: Kernel, args: Sequence[Any], keywords: dict[str, Any]) -> tuple[Any, ...]:
@@ -37,14 +47,16 @@ def bind(kernel: Kernel, args: Sequence[Any], keywords: dict[str, Any]) -> tuple
     return tuple(bound.arguments.values())
 
 
-def rewrite(kernel: Kernel, args: Sequence[Any], predictor: Kernel | None = None) -> Program:
+def rewrite(
+    kernel: Kernel, args: Sequence[Any], build: str = NATIVE, predictor: Kernel | None = None
+) -> Program:
     try:
         kinds = tuple(map(marshal.kind_of, args))
     except Refusal as refusal:
         raise KernelError(f"{kernel.source.name}: {refusal}") from None
-    program: Program | None = kernel.builds.get((kinds, predictor))
+    program: Program | None = kernel.builds.get((kinds, build, predictor))
     if program is None or not program.is_current():
-        program = kernel.builds[kinds, predictor] = Program(kernel, kinds, predictor)
+        program = kernel.builds[kinds, build, predictor] = Program(kernel, kinds, build, predictor)
     return program
 
 
@@ -140,13 +152,13 @@ class Call:
     def run(self, waiting: Callable[[], None] = lambda: None) -> None:
         compiled(self.program)
         needs_thread = self.program.polls or self.program.recursive
-        if in_thread(self.enter, waiting, self._stop) if needs_thread else self.enter():
-            raise self._error()
+        if in_thread(self.enter, waiting, self.stop) if needs_thread else self.enter():
+            raise self.error()
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
         self.arena.run.stop = 1
 
-    def _error(self) -> BaseException:
+    def error(self) -> BaseException:
         if self.errors:
             return self.errors.pop()
         run = self.arena.run

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from costsim.errors import KernelError
 from costsim.trace.code import Block
 from costsim.trace.source import Place, lift
-from costsim.trace.tracer import Segment, Tracer, Untraced
+from costsim.trace.tracer import TRACERS, Segment
 from costsim.trace.values import (
     NONE,
     ZEROS,
@@ -65,7 +65,7 @@ class Function:
         self.line = self.source.tree.lineno
         self.root = Block()
         self.path = Path(self.root, {})
-        self.tracer = Tracer(self) if self.traced else Untraced(self)
+        self.tracer = TRACERS[variant.build](self)
         self.loops: list[Loop] = []
         self.callees: list[Variant] = []
         self.borrowed: set[str] = set()  # atoms of the arguments, whose arrays the caller keeps alive

@@ -76,21 +76,38 @@ def _widen(b: Builder, value: Any, code: str) -> Any:
     return value if code[0] == "f" else (b.sext if code[0] == "i" else b.zext)(value, WORD)
 
 
+def _mark(access: Any, volatile: str) -> Any:
+    """llvmlite cannot write `volatile`, so the back end puts it where it finds this mark."""
+    if volatile:
+        access.set_metadata("volatile", access.module.add_metadata([]))
+    return access
+
+
 @_family
-def _load(code: str) -> Instruction:
+def _load(code: str, volatile: str = "") -> Instruction:
     wide, stored = _element(code)
-    return "p", wide, lambda b, p: _widen(b, b.load(b.bitcast(p, stored.as_pointer()), align=1), code)
+
+    def build(b: Builder, p: Any) -> Any:
+        return _widen(b, _mark(b.load(b.bitcast(p, stored.as_pointer()), align=1), volatile), code)
+
+    return "p", wide, build
 
 
 @_family
-def _store(code: str) -> Instruction:
+def _store(code: str, volatile: str = "") -> Instruction:
     wide, stored = _element(code)
 
     def build(b: Builder, p: Any, value: Any) -> None:
         value = value if wide in "sf" else (b.zext if wide == "b" else b.trunc)(value, stored)
-        b.store(value, b.bitcast(p, stored.as_pointer()), align=1)
+        _mark(b.store(value, b.bitcast(p, stored.as_pointer()), align=1), volatile)
 
     return "p" + wide, "", build
+
+
+@_single("i", "")
+def _pin(b: Builder, number: Any) -> None:
+    """No code, but LLVM cannot merge two arms that hold different pins."""
+    b.asm(ir.FunctionType(ir.VoidType(), [WORD]), "", "X", [number], side_effect=True)
 
 
 @_family

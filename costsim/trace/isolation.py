@@ -1,4 +1,4 @@
-"""A traced call. Its arguments are copied into the arena, so their simulated addresses owe nothing to the host."""
+"""A call whose arguments are copied into the arena, so that their addresses owe nothing to the host."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
 from costsim.errors import LimitError
-from costsim.sim.state import HEAP_START, STATE, STATE_OFFSET
+from costsim.sim.state import HEAP_START
 from costsim.trace import marshal
 from costsim.trace.arena import Arena
 from costsim.trace.execution import Call
@@ -27,27 +27,31 @@ class _Span:
     shift: int = 0
 
 
-class TracedCall(Call):
-    def __init__(self, program: Program, args: Sequence[Any]) -> None:
-        arena = Arena(HEAP_START, allocates=True)
-        self.state = arena.record(STATE_OFFSET, STATE)
+class IsolatedCall(Call):
+    def __init__(self, program: Program, args: Sequence[Any], huge_pages: bool = True) -> None:
+        self.arena = Arena(HEAP_START, allocates=True, huge_pages=huge_pages)
         self._originals = list(marshal.arrays_in(tuple(args)))
         self._spans = _spans(self._originals)
-        run = arena.run
-        run.arrays = len(program.tables.arrays)
+        self.reset()
+        super().__init__(program, args, self.arena)
+        self.arena.run.arrays = len(program.tables.arrays) * program.traced
+
+    def reset(self) -> None:
+        """Make the heap hold the arguments as they were given, and nothing else."""
+        arena, run = self.arena, self.arena.run
+        run.top = HEAP_START
+        run.newest = run.live = run.free[:] = 0
         for span in self._spans:
             size = span.high - span.low
             start = int(run.top) + span.low % 8  # keeps what was unaligned so
             run.top = -(-(start + size) // HEADER) * HEADER + HEADER
             if run.top > run.limit:
-                raise LimitError(
-                    f"the arguments do not fit in the memory limit of {run.limit - HEAP_START:,} bytes"
-                )
+                limit = run.limit - HEAP_START
+                raise LimitError(f"the arguments do not fit in the memory limit of {limit:,} bytes")
             span.shift = arena.address + start - span.low
             arena.bytes[start : start + size] = marshal.view_at(span.low, np.dtype(np.uint8), [size], [1])
             run.held[span.number] = run.held_at_peak[span.number] = size
             run.peak = run.live = run.live + size
-        super().__init__(program, args, arena)
 
     def place(self, array: NDArray, number: int) -> int:
         address = super().place(array, number)

@@ -12,7 +12,7 @@ from costsim.trace.function import Function
 from costsim.trace.kernel import Kernel
 from costsim.trace.source import Place
 from costsim.trace.statements import write_body
-from costsim.trace.tracer import REGISTERS, Tables
+from costsim.trace.tracer import FAITHFUL, NATIVE, REGISTERS, TRACED, Tables
 from costsim.trace.values import NONE, Clash, Kind, Refusal, Scalar, Tuple, TupleKind, Value, box_size, codes
 
 DEFAULT_PHASE = "main"
@@ -26,7 +26,7 @@ class Variant:
     name: str
     kernel: Kernel
     kinds: tuple[Kind, ...]
-    traced: bool
+    build: str  # NATIVE, FAITHFUL or TRACED
     phase: str
     place: Place | None  # the user's line, for a library loop
     returns: Kind | None = None
@@ -34,6 +34,10 @@ class Variant:
     loop_kinds: dict[object, dict[str, Kind | Clash]] = field(default_factory=dict)
     unfinished: bool = True
     function: Function = field(init=False)
+
+    @property
+    def traced(self) -> bool:
+        return self.build == TRACED
 
 
 @dataclass(frozen=True)
@@ -44,12 +48,12 @@ class Fault:
 
 
 class Program:
-    """`predictor` is the branch predictor's kernel for a traced build, and None for a native one."""
+    """`predictor` is the branch predictor's kernel, for a traced build."""
 
-    def __init__(self, kernel: Kernel, kinds: tuple[Kind, ...], predictor: Kernel | None = None) -> None:
+    def __init__(self, kernel: Kernel, kinds: tuple[Kind, ...], build: str, predictor: Kernel | None) -> None:
         self.kinds = kinds
         self.predictor = predictor
-        self.traced = predictor is not None
+        self.traced = build == TRACED
         self.dependencies: list[tuple[Callable[[], Any], Any]] = []
         self.faults: dict[Fault, int] = {}
         self.callbacks: list[TupleKind] = []
@@ -57,7 +61,7 @@ class Program:
         self.address = 0  # of its entry, once it is compiled
         self._variants: dict[tuple[Any, ...], Variant] = {}
         self._depth = self._count = 0
-        self.root = self._variant(kernel, kinds, self.traced, kernel.phase or DEFAULT_PHASE, None)
+        self.root = self._variant(kernel, kinds, build, kernel.phase or DEFAULT_PHASE, None)
         self.variants = _reachable(self.root)
         self.tables = Tables([variant.function.tracer for variant in self.variants], kinds)
         self.text = self._render()
@@ -83,10 +87,10 @@ class Program:
         untraced: bool = False,
         place: Place | None = None,
     ) -> Value:
-        traced = fn.traced and not untraced
-        phase = (kernel.phase or fn.variant.phase) if traced else DEFAULT_PHASE
+        build = NATIVE if untraced else fn.variant.build
+        phase = (kernel.phase or fn.variant.phase) if build == TRACED else DEFAULT_PHASE
         place = None if untraced else place or fn.variant.place
-        callee = self._variant(kernel, tuple(arg.kind for arg in args), traced, phase, place)
+        callee = self._variant(kernel, tuple(arg.kind for arg in args), build, phase, place)
         return calls.write_call(fn, callee, args)
 
     def call_library(self, fn: Function, name: str, *args: Value) -> Value:
@@ -99,9 +103,9 @@ class Program:
         return calls.write_callback(fn, callback, arguments, self.callbacks.index(arguments.kind))
 
     def _variant(
-        self, kernel: Kernel, kinds: tuple[Kind, ...], traced: bool, phase: str, place: Place | None
+        self, kernel: Kernel, kinds: tuple[Kind, ...], build: str, phase: str, place: Place | None
     ) -> Variant:
-        key = (kernel, kinds, traced, phase, place)
+        key = (kernel, kinds, build, phase, place)
         variant = self._variants.get(key)
         if variant is None:
             if self._depth >= MAX_NESTING:
@@ -165,7 +169,7 @@ class Program:
         fn.do("return 0")
         blocks: list[Block] = [variant.function.root for variant in self.variants]
         texts = [self.tables.number(index, block.render()) for index, block in enumerate(blocks)]
-        return "\n\n".join([*texts, fn.root.render()])
+        return "\n\n".join([f"UNROLL = {self.root.build != FAITHFUL}\n", *texts, fn.root.render()])
 
 
 def _reachable(root: Variant) -> list[Variant]:

@@ -17,6 +17,7 @@ from costsim.trace.values import NEVER, Array, ArrayKind, Kind, Scalar, Static, 
 if TYPE_CHECKING:
     from costsim.trace.function import Function
 
+NATIVE, FAITHFUL, TRACED = "optimised", "faithful", "traced"  # the builds
 COST_RULES = 1  # raised whenever the same kernel on the same model can give other counters
 # Uops, and latency in ticks or as a parameter of the core. docs/model.md explains each.
 RULES: dict[str, tuple[int, int | str]] = {
@@ -68,6 +69,8 @@ class Site:
 class Untraced:
     """The tracer of a native build."""
 
+    accessing = ""  # the form of the instructions that read and write elements
+
     def __init__(self, fn: "Function") -> None:
         self.fn = fn
         self.accesses: list[Site] = []
@@ -108,6 +111,19 @@ class Untraced:
         if not brief:
             self.fn.program.polls = True
             self.fn.do("poll(run_p)")
+
+
+class Faithful(Untraced):
+    """Keeps the source's branches, accesses and scalar loops in a native build, since the model describes those."""
+
+    accessing = "_volatile"
+
+    def new_branch(self) -> int:
+        self.branches.append(Site(self.fn.place))
+        return len(self.branches) - 1
+
+    def branch(self, site: int, outcome: bool, ready: str) -> None:
+        self.fn.do(f"pin(2 * @B{site} + {int(outcome)})")
 
 
 class Tracer(Untraced):
@@ -211,6 +227,9 @@ class Tracer(Untraced):
     def _probe(self, probe: Any, *args: Value) -> str:
         answer = self.fn.program.call(self.fn, probe, [_STATE, *args], untraced=True)
         return answer.atom if isinstance(answer, Scalar) else NEVER
+
+
+TRACERS = {NATIVE: Untraced, FAITHFUL: Faithful, TRACED: Tracer}
 
 
 class Tables:

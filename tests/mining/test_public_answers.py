@@ -11,8 +11,6 @@ from costsim.mining.registry import find_miner
 
 pytestmark = pytest.mark.full
 READ_OPTIONS = {"groceries-long": {"format": "long", "key": ["Member_number", "Date"]}}
-# These take over a minute.
-TOO_SLOW = set()
 
 
 @pytest.mark.parametrize("miner", BUILT_IN)
@@ -22,8 +20,6 @@ def test_every_answer(public_data, miner):
     datasets, found, expected = {}, {}, {}
     for row in rows:
         name, support, target = row.pop("dataset"), int(row.pop("support")), row.pop("target")
-        if (miner, name, support) in TOO_SLOW:
-            continue
         if name not in datasets:
             datasets[name] = costsim.load(next(public_data.glob(f"{name}.*")), **READ_OPTIONS.get(name, {}))
         job = make_job(find_miner(miner), datasets[name], support, target)

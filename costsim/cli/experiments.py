@@ -1,5 +1,6 @@
 """The commands that simulate: `run`, `sweep`, `bench` and `demo`."""
 
+import logging
 import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -149,7 +150,7 @@ def sweep(counter: str | None, **task: Any) -> None:
 def bench(config: str, output: str, **options: Any) -> None:
     """Run an experiment described in YAML, or resume it.
 
-    CONFIG is a file, or one of those bundled: tour, cache-size, ablation.
+    CONFIG is a file, or one of those bundled: demo, tour, cache-size, ablation.
     """
     from costsim.cli.progress import show_progress
     from costsim.experiments.bench import RESULTS_FILE, bench
@@ -157,6 +158,8 @@ def bench(config: str, output: str, **options: Any) -> None:
     from costsim.report.sweeps import print_sweep
     from costsim.report.terminal import open_console, say
 
+    if options["scheduler"]:
+        logging.disable(logging.ERROR)  # Dask logs tracebacks for faults that get a message of their own
     with show_progress() as watcher:
         results = bench(config, output, watcher=watcher, **options)
     console, errors = open_console(), open_console(stderr=True)

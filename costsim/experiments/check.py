@@ -85,6 +85,8 @@ class _Finder:
     def _data(self, record: DatasetRecord) -> Data:
         if record.generate is not None:
             return validate(DatasetEntry, {"generate": record.generate}, "the baseline").load(Path())
+        if record.name == "-":
+            raise InputError("the baseline's data came from standard input; record it again from a file")
         # Data often lives elsewhere on another computer, so its bare name is tried too.
         name = record.name
         if not any(os.path.exists(folder / os.path.expanduser(name)) for folder in self._folders):

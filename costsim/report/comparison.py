@@ -39,17 +39,10 @@ def format_seconds(seconds: float) -> str:
 
 def print_task(console: Console, run: Run) -> None:
     """The data, the resolved support and what was found."""
-    share = (
-        f" ({100 * run.support / run.dataset.transactions:.4g}%)"
-        if run.support and run.dataset.transactions
-        else ""
-    )
+    support, transactions = run.support or 0, run.dataset.transactions
+    share = f"{100 * support / transactions:.4g}%" if 0 < support <= transactions else "more than all"
     kind = "frequent" if run.target == "all" else run.target
-    say(
-        console,
-        f"{run.dataset.name}: {run.dataset.transactions:,} transactions, support {run.support or 0:,}{share}",
-        "bold",
-    )
+    say(console, f"{run.dataset.name}: {transactions:,} transactions, support {support:,} ({share})", "bold")
     say(
         console,
         f"{run.result['patterns']:,} {kind} itemsets, sum of supports {run.result['sum_support']:,}\n",

@@ -23,8 +23,13 @@ _LABEL_WIDTH = 28  # a longer label is folded if the numbers need the room
 _HEADER_WIDTH = 17
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # Rich would exit with 1, which means a regression
+
+
 def open_console(stderr: bool = False) -> Console:
-    console = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    console = _Console(stderr=stderr, markup=False, highlight=False, emoji=False)
     console.width = max(console.width, NARROWEST)
     return console
 

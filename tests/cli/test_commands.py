@@ -106,6 +106,13 @@ def test_ctrl_c_ends_an_endless_run(workspace, jobs):
     assert not Path("out.json").exists()
 
 
+def test_a_closed_pipe_is_not_taken_for_a_regression(workspace):
+    with start(RUN) as command:
+        command.stdout.close()
+        assert b"Traceback" not in command.stderr.read()
+    assert command.returncode == 141
+
+
 @pytest.mark.full
 def test_the_demo_compares_three_miners(workspace):
     shown = invoke("demo").stdout

@@ -40,8 +40,10 @@ def _host() -> tuple[str, str]:
 def _target_machine() -> Any:
     name, features = _host()
     target = llvm.Target.from_triple(llvm.get_process_triple())
+    # The JIT's default code model, since an arena may come to lie between the code and its constants.
+    relocation = "static" if target.name.startswith("x86") else "default"
     return target.create_target_machine(
-        cpu=name, features=features, opt=3, reloc="pic", codemodel="small", jit=True
+        name, features, opt=3, reloc=relocation, codemodel="jitdefault", jit=True
     )
 
 

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from costsim.mining.patterns import Pattern as Pattern
     from costsim.profiling import Profile as Profile
     from costsim.profiling import profile as profile
+    from costsim.replaying.replay import replay as replay
     from costsim.trace.arena import memory_limit as memory_limit
     from costsim.trace.kernel import Callback as Callback
     from costsim.trace.kernel import kernel as kernel
@@ -65,6 +66,7 @@ _EXPORTS = {
     "costsim.mining.miner": ["Miner", "Switch"],
     "costsim.mining.output": ["Output"],
     "costsim.profiling": ["Profile", "profile"],
+    "costsim.replaying.replay": ["replay"],
     "costsim.trace.arena": ["memory_limit"],
     "costsim.mining.api": ["Patterns", "count", "mine"],
     "costsim.mining.patterns": ["Pattern"],

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from costsim.cli import data, experiments, gate, machines, mine
+from costsim.cli import data, experiments, gate, machines, mine, replay
 from costsim.errors import CostsimError
 
 BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
@@ -61,6 +61,7 @@ for _command in (
     experiments.sweep,
     experiments.bench,
     experiments.demo,
+    replay.replay,
     gate.diff,
     gate.check,
     mine.mine,

@@ -84,11 +84,11 @@ def _simulate(
         results = sweep(
             loaded, support, miners or DEFAULT_MINER, machines or DEFAULT_MACHINE, watcher=watcher, **options
         )
-    _write(results, json_path)
+    write_results(results, json_path)
     return results
 
 
-def _write(results: "Results", json_path: str | None) -> None:
+def write_results(results: "Results", json_path: str | None) -> None:
     if json_path == "-":
         click.echo(results.to_json(), nl=False)
     elif json_path:
@@ -192,7 +192,7 @@ def demo(json_path: str | None, jobs: int | None) -> None:
         watcher.note("Each miner is compiled the first time that it runs; later runs start at once.")
         config, folder = read_config("demo")
         results = Runner(jobs, watcher=watcher).run(config.tasks(folder))
-    _write(results, json_path)
+    write_results(results, json_path)
     if json_path != "-":
         console = open_console()
         print_comparison(console, results)

@@ -35,6 +35,17 @@ class Line(Strict):
     counters: Counters
 
 
+class Native(Strict):
+    """What `measure` found on one computer. `seconds` is the median of `samples`."""
+
+    seconds: float
+    samples: list[float] = Field(default_factory=list, repr=False)
+    build: str | None = None
+    host: str | None = None
+    counters: Counters | None = None
+    notes: list[str] = Field(default_factory=list)
+
+
 class Setup(Strict):
     """What a run was asked to do. `point` holds the swept values, and `overrides` all that were applied."""
 
@@ -64,6 +75,7 @@ class Run(Setup):
     result: dict[str, StrictInt] = Field(default_factory=dict)
     counters: Counters
     seconds: float
+    native: Native | None = None
     checksum: str | None = Field(None, repr=False)
     options: dict[str, Any] = Field(default_factory=dict)
     code: str | None = None

@@ -14,7 +14,7 @@ from costsim.machine.schema import LEVELS, idle_keys, longest_history
 from costsim.machine.units import parse_count, parse_ticks
 
 Document = dict[str, Any]
-_REMOVABLE = (*LEVELS[1:], "TLB", "TLB2")
+_REMOVABLE = (*LEVELS[1:], "L1I", "TLB", "TLB2")
 
 
 def nest(changes: Mapping[str, Any]) -> Document:

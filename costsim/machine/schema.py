@@ -122,10 +122,30 @@ class Prefetch(Strict):
         return _with_defaults(PREFETCHERS, given)
 
 
-class Cache(Strict):
+class _Geometry(Strict):
     size: Annotated[int, byte_size(8, 1 << 36)]
     ways: Annotated[int, count(1, MAX_WAYS)]
     line: Annotated[int, byte_size(8, 4096), _PowerOfTwo]
+
+    @property
+    def sets(self) -> int:
+        return self.size // (self.ways * self.line)
+
+    @model_validator(mode="after")
+    def _check_sets(self) -> Self:
+        one_set = self.ways * self.line
+        if self.size % one_set:
+            fits = " or ".join(
+                units.format_size(sets * one_set) for sets in (self.sets, self.sets + 1) if sets
+            )
+            raise InputError(
+                f"{units.format_size(self.size)} is not a whole number of sets of {self.ways} ways × "
+                f"{self.line} B; change the ways, or the size to {fits}"
+            )
+        return self
+
+
+class Cache(_Geometry):
     latency: Annotated[int, ticks(1)]
     replacement: Annotated[str, choice("lru", "fifo", "plru", "random")] = "lru"
     seed: Annotated[int, count(0, 2**32 - 1)] = 0
@@ -137,26 +157,17 @@ class Cache(Strict):
     transfer: Annotated[int, ticks(0)] = 0
     prefetch: Prefetch = Field(default_factory=Prefetch)
 
-    @property
-    def sets(self) -> int:
-        return self.size // (self.ways * self.line)
-
     @model_validator(mode="after")
     def _check(self) -> Self:
-        one_set = self.ways * self.line
-        if self.size % one_set:
-            fits = " or ".join(
-                units.format_size(sets * one_set) for sets in (self.sets, self.sets + 1) if sets
-            )
-            raise InputError(
-                f"{units.format_size(self.size)} is not a whole number of sets of {self.ways} ways × "
-                f"{self.line} B; change the ways, or the size to {fits}"
-            )
         if 0 < self.prefetch.page_limit <= self.line:
             raise InputError("prefetch.page_limit must be larger than a line, or 0 for no limit")
         if self.paired and self.inclusion == "victim":
             raise InputError("a victim cache is not filled from memory, so it cannot be paired")
         return self
+
+
+class InstructionCache(_Geometry):
+    """Only traces fetch instructions. It is LRU."""
 
 
 class _Translations(Strict):
@@ -185,7 +196,7 @@ class _Translations(Strict):
 
 class Tlb(_Translations):
     page: Annotated[int, byte_size(64, 1 << 30), _PowerOfTwo] = 4096
-    miss_latency: Annotated[int, ticks(0)]
+    miss_latency: Annotated[int, ticks(0)] = 30
 
 
 class SecondTlb(_Translations):
@@ -206,6 +217,7 @@ class Machine(Strict):
     core: Core
     predictor: Predictor
     L1: Cache
+    L1I: InstructionCache | None = None
     L2: Cache | None = None
     L3: Cache | None = None
     L4: Cache | None = None
@@ -216,6 +228,7 @@ class Machine(Strict):
     tlb: Tlb | None = Field(None, alias="TLB")
     tlb2: SecondTlb | None = Field(None, alias="TLB2")
     memory: Memory
+    trace_rules: Annotated[str, choice("hardware", "cachegrind")] = "hardware"
 
     @property
     def caches(self) -> tuple[Cache, ...]:
@@ -235,6 +248,8 @@ class Machine(Strict):
                     f"{name}.size: at most {limit:,} lines ({units.format_size(limit * cache.line)}) "
                     f"can be simulated, not {units.format_size(cache.size)}"
                 )
+        if self.L1I and (self.L1I.size > MAX_L1_LINES * self.L1I.line or self.L1I.line > self.caches[-1].line):
+            raise InputError(f"L1I has at most {MAX_L1_LINES:,} lines, none longer than the last level's")
         for inside, outside in pairwise(levels):
             _check_neighbours(*inside, *outside)
         name, last = levels[-1]

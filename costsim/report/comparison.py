@@ -15,7 +15,6 @@ _ROWS = {
     "ticks.branch": "  after mispredicts",
     **{f"ticks.{level}": f"  waiting for {level}" for level in LEVELS},
     "ticks.memory": "  waiting for memory",
-    "ticks.TLB": "  waiting for the TLB",
     "ticks.store_buffer": "  store buffer full",
     "uops": "uops",
     "bogus_uops": "bogus uops",
@@ -24,6 +23,8 @@ _ROWS = {
     "branches": "branches",
     "mispredicts": "mispredicts",
     **{f"{level}.{kind}_misses": f"{level} {kind} misses" for level in LEVELS for kind in ("read", "write")},
+    "L1I.read_misses": "L1I misses",
+    **{f"{level}.fetch_misses": f"{level} fetch misses" for level in LEVELS},
     "TLB.misses": "TLB misses",
     "memory.demand_reads": "bus reads, demand",
     "memory.prefetch_reads": "bus reads, prefetch",
@@ -39,6 +40,9 @@ def format_seconds(seconds: float) -> str:
 
 def print_task(console: Console, run: Run) -> None:
     """The data, the resolved support and what was found."""
+    if run.support is None:
+        say(console, f"{run.dataset.name}: {run.dataset.transactions:,} references\n", "bold")
+        return
     support, transactions = run.support or 0, run.dataset.transactions
     share = f"{100 * support / transactions:.4g}%" if 0 < support <= transactions else "more than all"
     kind = "frequent" if run.target == "all" else run.target

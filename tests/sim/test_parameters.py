@@ -24,7 +24,8 @@ OTHER = {
     "seed": 1, "ways": 1, "history": 2, "load_ports": 1, "store_ports": 1, "page_limit": 256, "threshold": 4096,
     "degree": 1, "distance": 1, "prefetch.entries": 1,
 }  # fmt: skip
-NOT_PARAMETERS = {"name", "description", "L1.inclusion", "L1.paired", "L1.transfer", "L2.combining_buffers"}
+# Keys that a model may not hold, or that tests/replaying covers.
+NOT_PARAMETERS = {"name", "description", "trace_rules", "L1.inclusion", "L1.paired", "L1.transfer", "L2.combining_buffers"}
 IN_KERNELS = ("_ports", "multiply_latency", "divide_latency", "float_latency")
 
 

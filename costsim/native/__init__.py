@@ -1,0 +1,1 @@
+"""The real machine: timing, hardware counters and calibration."""

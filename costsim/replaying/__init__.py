@@ -1,0 +1,1 @@
+"""Address traces from other tools, run through the simulator."""

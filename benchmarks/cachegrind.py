@@ -19,9 +19,7 @@ HERE = Path(__file__).parent
 
 
 def command(machine: Machine, output: str = os.devnull) -> list[str]:
-    first, last = (
-        f"{cache.size},{cache.ways},{cache.line}" for cache in (machine.caches[0], machine.caches[-1])
-    )
+    first, last = (f"{cache.size},{cache.ways},{cache.line}" for cache in (machine.caches[0], machine.caches[-1]))
     options = ["--cache-sim=yes", "--branch-sim=yes", f"--I1={first}", f"--D1={first}", f"--LL={last}"]
     return ["valgrind", "--quiet", "--tool=cachegrind", f"--cachegrind-out-file={output}", *options]
 

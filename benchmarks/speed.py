@@ -24,9 +24,7 @@ KERNEL_TARGET, MINER_TARGET, SWEEP_TARGET = 2, 3, 8  # times Cachegrind's speed,
 SWEEP_RUNS_TARGET = 4  # single runs, at most
 MODELS = ("pentium4", "xeon-e5-1650", "zen3", "sapphire-rapids")
 MINERS = ("eclat-cover", "nonordfp-sparse", "td-fp-classic")
-SHAPES = [
-    {"L2.size": f"{size}KiB", "L2.ways": ways} for size in (256, 512, 1024, 2048) for ways in (2, 4, 8, 16)
-]
+SHAPES = [{"L2.size": f"{size}KiB", "L2.ways": ways} for size in (256, 512, 1024, 2048) for ways in (2, 4, 8, 16)]
 
 models_option = click.option("--machine", "models", multiple=True, default=MODELS)
 miners_option = click.option("-m", "miners", multiple=True, default=MINERS)
@@ -73,9 +71,7 @@ def time_kernels(models):
 
         def rows():
             for case in kernels.cases():
-                result, seconds = cachegrind.run_twin(
-                    case, folder, cachegrind.command(load_machine("pentium4"))
-                )
+                result, seconds = cachegrind.run_twin(case, folder, cachegrind.command(load_machine("pentium4")))
                 assert result == case.kernel(*case.arguments()), f"the twins of {case.name} differ"
                 yield case.name, case.kernel, case.arguments, case._replace(rounds=0).arguments(), seconds
 
@@ -102,9 +98,7 @@ def time_miners(path, support, miners, models):
 @click.argument("path")
 @task
 @miners_option
-@click.option(
-    "--cachegrind-runs", default=len(SHAPES), help="Run only this many shapes under Cachegrind, and scale."
-)
+@click.option("--cachegrind-runs", default=len(SHAPES), help="Run only this many shapes under Cachegrind, and scale.")
 def time_sweep(path, support, miners, cachegrind_runs):
     data = costsim.load(path)
     shapes = [load_machine("pentium4", shape) for shape in SHAPES]

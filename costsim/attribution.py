@@ -55,9 +55,7 @@ class _Charge(NamedTuple):
 class Ledger:
     """Every count of a run, by place and array. Times stay in fractions of a tick until they are summed."""
 
-    def __init__(
-        self, tables: Tables, run: Any, simulation: Simulation, timeline: Timeline, machine: Machine
-    ) -> None:
+    def __init__(self, tables: Tables, run: Any, simulation: Simulation, timeline: Timeline, machine: Machine) -> None:
         self._tables, self._state = tables, simulation.state
         self._units = {"bogus_uops": TICK // machine.core.width, "ticks.work": TICK, "ticks.branch": TICK}
         self._names = [*_FIRST, "L1.reads", "L1.writes"]

@@ -39,9 +39,7 @@ class Profile:
     lines: list[LineCost] = field(repr=False)
     arrays: dict[str, dict[str, int]] = field(repr=False)
     phases: dict[str, dict[str, int]] = field(repr=False)
-    sources: dict[str, tuple[int, list[str]]] = field(
-        repr=False
-    )  # each kernel's first line number, and its lines
+    sources: dict[str, tuple[int, list[str]]] = field(repr=False)  # each kernel's first line number, and its lines
 
     @property
     def seconds(self) -> float:
@@ -83,10 +81,7 @@ def code_hash(kernel: Any, args: Sequence[Any]) -> str:
     """A digest of the code that a call would run: not of comments, paths or the host."""
     kernel, args = unbind(kernel, args)
     program = rewrite(kernel, bind(kernel, args, {}), TRACED, static.mispredicts)  # type: ignore[arg-type]
-    work = [
-        [(place.phase, *item) for (place, _), *item in segment.work.items()]
-        for segment in program.tables.segments
-    ]
+    work = [[(place.phase, *item) for (place, _), *item in segment.work.items()] for segment in program.tables.segments]
     return hashlib.sha256(repr((program.text, work, _sites(program.tables).branches)).encode()).hexdigest()
 
 
@@ -109,9 +104,7 @@ def _execute(
     try:
         call.run(lambda: progress("simulating", int(state.checkpoint) // ORDER_STEP))
         now, order, *_ = outputs = call.outputs()
-        readies = [
-            atom for atom, code in zip(outputs, result_codes(program.root), strict=True) if code == "r"
-        ]
+        readies = [atom for atom, code in zip(outputs, result_codes(program.root), strict=True) if code == "r"]
         simulation.finish(now, order, max(readies))
     finally:
         simulation.close()
@@ -124,9 +117,7 @@ def _execute(
     for machine, timeline in zip(machines, simulation.timelines, strict=True):
         ledger = Ledger(tables, call.arena.run, simulation, timeline, machine)
         profiles.append(
-            Profile(
-                value, machine, ledger.totals(), ledger.lines(), ledger.arrays(), ledger.phases(), sources
-            )
+            Profile(value, machine, ledger.totals(), ledger.lines(), ledger.arrays(), ledger.phases(), sources)
         )
     return profiles
 

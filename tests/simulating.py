@@ -29,17 +29,11 @@ def drive(state, predictor, trace, values):
             now = probes.window(state, len(SITES), read_ready(values[0]), now, order)
         source = read_ready(values[step.source])
         if step.kind == READ:
-            write_ready(
-                values[step.target], probes.load(state, int(step.address), step.site, source, now, order, 2)
-            )
+            write_ready(values[step.target], probes.load(state, int(step.address), step.site, source, now, order, 2))
         elif step.kind == WRITE:
-            probes.store(
-                state, int(step.address), step.site, source, read_ready(values[step.target]), now, order, 2
-            )
+            probes.store(state, int(step.address), step.site, source, read_ready(values[step.target]), now, order, 2)
         else:
-            now = probes.branch(
-                state, predictor, step.site, step.outcome != 0, source, history, now, order, 2
-            )
+            now = probes.branch(state, predictor, step.site, step.outcome != 0, source, history, now, order, 2)
             history = (history * 2 + int(step.outcome)) & 0xFFFFFFFF
         now = probes.advance(state, 3 * step.site + step.kind, now)
         order += (3 + int(step.site)) * ORDER_STEP
@@ -49,9 +43,7 @@ def drive(state, predictor, trace, values):
 def simulate(group, trace, compiled):
     """Each machine's counters, with times in fractions of a tick."""
     state, values = new_record(STATE), np.zeros(4, READY)
-    segments = [
-        (3 + site, kind == READ, kind == WRITE, True) for site in range(len(SITES)) for kind in range(3)
-    ]
+    segments = [(3 + site, kind == READ, kind == WRITE, True) for site in range(len(SITES)) for kind in range(3)]
     sites = assembly.Sites(len(SITES), np.array(SITES), [*SITES, 0], segments)
     predictor = PREDICTORS[group[0].predictor.kind].mispredicts
     if compiled:
@@ -178,9 +170,7 @@ def long_trace(length):
     trace["kind"] = random.choice([READ, READ, WRITE, BRANCH], length)
     trace["site"] = site = random.integers(0, len(SITES), length)
     streams = (site << 21) + np.arange(length) * 8 * (site % 3 + 1)
-    trace["address"] = np.where(
-        site < 3, streams, random.integers(0, 1 << 22, length) >> (4 * (site % 3)) << 3
-    )
+    trace["address"] = np.where(site < 3, streams, random.integers(0, 1 << 22, length) >> (4 * (site % 3)) << 3)
     trace["source"], trace["target"] = random.integers(0, 4, (2, length))
     trace["outcome"] = np.where(site % 2, np.arange(length) % 5 > 0, random.random(length) < 0.3)
     return trace

@@ -13,15 +13,9 @@ from costsim.data.options import FORMATS, Options
 _READ_FLAGS = [
     click.option("--format", type=click.Choice(FORMATS), help="The layout of DATA, where it is in doubt."),
     click.option("--encoding", metavar="NAME", help="The encoding of DATA.  [default: utf-8]"),
-    click.option(
-        "--separator", metavar="CHAR", help="What separates a table's cells: a character, or 'tab'."
-    ),
-    click.option(
-        "--header/--no-header", default=None, help="Whether a table starts with its columns' names."
-    ),
-    click.option(
-        "--key", metavar="COLUMN", multiple=True, help="A column that identifies a transaction. Repeatable."
-    ),
+    click.option("--separator", metavar="CHAR", help="What separates a table's cells: a character, or 'tab'."),
+    click.option("--header/--no-header", default=None, help="Whether a table starts with its columns' names."),
+    click.option("--key", metavar="COLUMN", multiple=True, help="A column that identifies a transaction. Repeatable."),
     click.option("--item", metavar="COLUMN", help="The column of items in a long table."),
     click.option("--split", metavar="TEXT", help="What separates the items within one cell."),
 ]
@@ -41,9 +35,7 @@ def data_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @click.command(context_settings={"show_default": True})
-@click.option(
-    "-o", "--output", metavar="FILE", default="-", help="Where to write; .gz, .bz2 and .xz compress."
-)
+@click.option("-o", "--output", metavar="FILE", default="-", help="Where to write; .gz, .bz2 and .xz compress.")
 @click.option("-n", "--transactions", default=100_000, help="How many transactions.")
 @click.option("--length", default=10.0, help="Their mean length.")
 @click.option("--pattern-length", default=4.0, help="The mean length of the patterns they are made of.")

@@ -43,9 +43,7 @@ _TASK_FLAGS = [
         help="A name or a YAML file. Repeatable.  [default: pentium4]",
     ),
     set_option,
-    click.option(
-        "--target", type=click.Choice(["all", "closed", "maximal"]), default="all", show_default=True
-    ),
+    click.option("--target", type=click.Choice(["all", "closed", "maximal"]), default="all", show_default=True),
     json_option,
     jobs_option,
     limit_options,
@@ -141,9 +139,7 @@ def sweep(counter: str | None, **task: Any) -> None:
 
 @click.command()
 @click.argument("config")
-@click.option(
-    "-o", "--output", metavar="DIR", required=True, help="The folder for results.json and finished runs."
-)
+@click.option("-o", "--output", metavar="DIR", required=True, help="The folder for results.json and finished runs.")
 @jobs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster there.")
 @limit_options
@@ -170,9 +166,7 @@ def bench(config: str, output: str, **options: Any) -> None:
         say(errors, f"Failed: {failure.title} ({failure.task}): {failure.error}")
     if results.failures:
         failed = len(results.failures)
-        raise CostsimError(
-            f"{failed:,} of {failed + len(results):,} runs failed; {path} has them and the rest"
-        )
+        raise CostsimError(f"{failed:,} of {failed + len(results):,} runs failed; {path} has them and the rest")
     say(errors, f"Wrote {path}")
 
 

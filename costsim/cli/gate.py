@@ -12,9 +12,7 @@ REGRESSION = 1
 @click.command()
 @click.argument("old", metavar="OLD.json")
 @click.argument("new", metavar="NEW.json")
-@click.option(
-    "--counter", default="ticks", show_default=True, help="The counter to trace to lines and arrays."
-)
+@click.option("--counter", default="ticks", show_default=True, help="The counter to trace to lines and arrays.")
 @top_option(10)
 def diff(old: str, new: str, counter: str, top: int) -> None:
     """Show what changed between two result files."""

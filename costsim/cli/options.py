@@ -27,16 +27,12 @@ def _as_mapping(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ..
 
 def pairs_option(*names: str, metavar: str, help: str, required: bool = False) -> Decorator:
     """A repeatable `NAME=VALUE` flag, which the command gets as a dict."""
-    return click.option(
-        *names, metavar=metavar, help=help, required=required, multiple=True, callback=_as_mapping
-    )
+    return click.option(*names, metavar=metavar, help=help, required=required, multiple=True, callback=_as_mapping)
 
 
 def top_option(default: int) -> Decorator:
     help = "How many lines or arrays to list; 0 lists all."
-    return click.option(
-        "--top", type=click.IntRange(0), metavar="N", default=default, show_default=True, help=help
-    )
+    return click.option("--top", type=click.IntRange(0), metavar="N", default=default, show_default=True, help=help)
 
 
 set_option = pairs_option(
@@ -57,9 +53,7 @@ json_option = click.option(
 def limit_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add the limits. The command runs within the one on memory, and gets `max_patterns` if it is given."""
 
-    @click.option(
-        "--max-patterns", type=parse_count, metavar="N", help="Refuse a task with more.  [default: 2^32]"
-    )
+    @click.option("--max-patterns", type=parse_count, metavar="N", help="Refuse a task with more.  [default: 2^32]")
     @click.option(
         "--memory-limit",
         type=parse_size,

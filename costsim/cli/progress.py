@@ -43,8 +43,6 @@ class _Display(Watcher):
 def show_progress() -> Iterator[Watcher]:
     console = open_console(stderr=True)
     columns = SpinnerColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    live = Progress(
-        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
-    )
+    live = Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)
     with live if console.is_terminal else nullcontext():
         yield _Display(live)

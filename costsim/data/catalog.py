@@ -73,6 +73,4 @@ def _verify(entry: Entry, url: str, draft: str) -> None:
     except InputError:
         lines = 0
     if lines < entry.transactions:
-        raise InputError(
-            f"{url} does not hold {entry.transactions:,} transactions: try again, or name a --mirror"
-        )
+        raise InputError(f"{url} does not hold {entry.transactions:,} transactions: try again, or name a --mirror")

@@ -17,9 +17,7 @@ NAME = "<DataFrame>"
 def read_frame(frame: pd.DataFrame, options: Options) -> Dataset:
     if frame.empty:
         raise InputError("the DataFrame holds no transactions")
-    rows, note = {"baskets": _baskets, "long": _long, "onehot": _onehot}[options.layout or "onehot"](
-        frame, options
-    )
+    rows, note = {"baskets": _baskets, "long": _long, "onehot": _onehot}[options.layout or "onehot"](frame, options)
     return to_dataset(NAME, labelled(without_unused(split_values(rows, options.split))), [note])
 
 

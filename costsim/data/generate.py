@@ -161,9 +161,7 @@ def make_pool(state: Array, patterns: int, items: int, sizes: Array, exponential
 
 
 @kernel(checked=False)
-def add_pattern(
-    state: Array, pool: Pool, pattern: int, held: NDArray[np.uint8], out: Array, size: int
-) -> int:
+def add_pattern(state: Array, pool: Pool, pattern: int, held: NDArray[np.uint8], out: Array, size: int) -> int:
     """Append what is new in a corrupted copy of a pattern to `out[:size]`, and return the new size."""
     start, end = int(pool.starts[pattern]), int(pool.starts[pattern + 1])
     keep = end - start
@@ -180,9 +178,7 @@ def add_pattern(
 
 
 @kernel
-def fill(
-    state: Array, pool: Pool, sizes: Array, held: NDArray[np.uint8], out: Array, ends: Array, enough: int
-) -> int:
+def fill(state: Array, pool: Pool, sizes: Array, held: NDArray[np.uint8], out: Array, ends: Array, enough: int) -> int:
     """Make transactions until `ends` is full or `out` has `enough` items, and return how many."""
     made = size = 0
     pattern = pick(state, pool.weights)

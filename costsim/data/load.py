@@ -69,9 +69,7 @@ def _read_object(source: Any, options: Options) -> Dataset:
         return read_frame(source, options)
     # Other libraries' tables iterate over their columns, which would pass for baskets.
     if not isinstance(source, Iterable) or isinstance(source, bytes) or hasattr(source, "columns"):
-        raise InputError(
-            f"cannot load this {type(source).__name__}: pass a path, baskets or a pandas DataFrame"
-        )
+        raise InputError(f"cannot load this {type(source).__name__}: pass a path, baskets or a pandas DataFrame")
     if options.layout not in (None, "baskets") or options.key or options.split:
         raise InputError("key, item, split and the table formats are for a file or a pandas DataFrame")
     baskets = source.values() if isinstance(source, Mapping) else source

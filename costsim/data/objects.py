@@ -37,9 +37,7 @@ def _collect(baskets: Iterable[Any]) -> Rows:
 
 
 def _items(number: int, basket: Any) -> list[Any]:
-    if type(basket) is not list and (
-        isinstance(basket, str | bytes | Mapping) or not isinstance(basket, Iterable)
-    ):
+    if type(basket) is not list and (isinstance(basket, str | bytes | Mapping) or not isinstance(basket, Iterable)):
         raise InputError(
             f"basket {number} is the {type(basket).__name__} {basket!r:.40}, not a list of items. "
             "Pass baskets such as [['milk', 'bread'], ['milk']]"

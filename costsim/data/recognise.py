@@ -134,9 +134,7 @@ def _refuse_packed_cells(table: Table) -> None:
 def _guess_long(names: list[str]) -> str:
     likely = [index for index, name in enumerate(names) if index and _ITEM_COLUMN.search(name)]
     item = likely[0] if likely else len(names) - 1
-    return long_flags(
-        names, [key for key in range(item) if not _DETAIL_COLUMN.search(names[key])] or [0], item
-    )
+    return long_flags(names, [key for key in range(item) if not _DETAIL_COLUMN.search(names[key])] or [0], item)
 
 
 def _header_doubt(table: Table, row: int) -> InputError:

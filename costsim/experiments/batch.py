@@ -40,18 +40,14 @@ class Batch:
         setup = task.setup
         assert setup.support and setup.target
         title = f"{setup.miner} on {setup.machine}"
-        return cls(
-            title, task.entrant.choice, task.options, setup.support, setup.target, max_patterns, memory
-        )
+        return cls(title, task.entrant.choice, task.options, setup.support, setup.target, max_patterns, memory)
 
     def job(self, dataset: Dataset) -> tuple[MinerChoice, Job]:
         choice = find_miner(self.miner) if isinstance(self.miner, str) else self.miner
         choice = replace(choice, options=self.options)
         # Off a network, arrays may be unaligned or read-only, which would be compiled and costed differently.
         items = np.require(dataset.items, requirements=["A", "W", "O"])
-        dataset = replace(
-            dataset, items=items, starts=np.require(dataset.starts, requirements=["A", "W", "O"])
-        )
+        dataset = replace(dataset, items=items, starts=np.require(dataset.starts, requirements=["A", "W", "O"]))
         return choice, make_job(choice, dataset, self.support, self.target, max_patterns=self.max_patterns)
 
 
@@ -73,9 +69,7 @@ def attempt_remotely(batch: Batch, dataset: Dataset, progress: Progress | None =
     outcome = attempt(batch, dataset, progress)
     if not isinstance(outcome, Exception):
         return outcome
-    kind = next(
-        (kind for kind in type(outcome).__mro__ if kind in CostsimError.__subclasses__()), CostsimError
-    )
+    kind = next((kind for kind in type(outcome).__mro__ if kind in CostsimError.__subclasses__()), CostsimError)
     return kind(explain(outcome))
 
 

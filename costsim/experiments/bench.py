@@ -34,8 +34,6 @@ def bench(
         raise InputError(f"{os.fspath(config)}: {error}") from None
     if os.path.exists(output) and not os.path.isdir(output):
         raise InputError(f"{os.fspath(output)} is a file; the output of an experiment is a folder")
-    results = Runner(jobs, scheduler, Store(Path(output, "runs")), watcher or Watcher(), max_patterns).run(
-        tasks
-    )
+    results = Runner(jobs, scheduler, Store(Path(output, "runs")), watcher or Watcher(), max_patterns).run(tasks)
     results.save(Path(output, RESULTS_FILE))
     return results

@@ -30,11 +30,7 @@ def _dotted(settings: Any) -> Any:
         return settings
     flat = {}
     for key, value in settings.items():
-        inner = (
-            {f"{key}.{path}": part for path, part in _dotted(value).items()}
-            if isinstance(value, dict)
-            else {}
-        )
+        inner = {f"{key}.{path}": part for path, part in _dotted(value).items()} if isinstance(value, dict) else {}
         for path, part in (inner or {key: value}).items():
             if path in flat:
                 raise InputError(f"{path} is given twice; keep one")
@@ -111,9 +107,7 @@ class Config(Strict):
         for entry in self.datasets:
             data = entry.load(folder)
             given = entry.supports or self.supports
-            supports = (
-                [value for text in given for value in expand_values("supports", text)] if given else [None]
-            )
+            supports = [value for text in given for value in expand_values("supports", text)] if given else [None]
             for vary in self.sweeps:
                 grid = Grid(self.fixed, vary)
                 tasks += plan(data, supports, entrants, self.machines, grid, self.target, folder)

@@ -70,9 +70,7 @@ class RunDiff:
         if old.dataset.sha256 != new.dataset.sha256:
             found.append(f"the data differ ({new.dataset.name})")
         if (old.support, old.target) != (new.support, new.target):
-            found.append(
-                f"the task differs ({old.target} at {old.support}, now {new.target} at {new.support})"
-            )
+            found.append(f"the task differs ({old.target} at {old.support}, now {new.target} at {new.support})")
         if changes := list(_model_changes("", old.model or {}, new.model or {})):
             more = f" and {len(changes) - 3} more" if len(changes) > 3 else ""
             found.append(f"the model differs ({', '.join(changes[:3])}{more})")

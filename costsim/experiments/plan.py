@@ -66,11 +66,7 @@ class Entrant:
         if not isinstance(miner, str):
             choice = find_miner(miner)
             return cls(choice.label, choice, None)
-        spec = (
-            os.path.join(folder, os.path.expanduser(miner))
-            if miner_file(miner) and folder != Path()
-            else miner
-        )
+        spec = os.path.join(folder, os.path.expanduser(miner)) if miner_file(miner) and folder != Path() else miner
         return cls(miner, find_miner(spec), spec)
 
 

@@ -99,9 +99,7 @@ class Runner:
         # Only a miner with a name can be found by another process. An experiment is shielded from crashes.
         if not work or None in specs or (not self.store and (len(work) == 1 or self.jobs == 1)):
             return self._execute_here(work)
-        work = [
-            (replace(batch, miner=spec or ""), data) for (batch, data), spec in zip(work, specs, strict=True)
-        ]
+        work = [(replace(batch, miner=spec or ""), data) for (batch, data), spec in zip(work, specs, strict=True)]
         if self.scheduler:
             from costsim.experiments.cluster import run_on_cluster
 
@@ -136,9 +134,7 @@ class Runner:
             if len(answers) == 1:
                 continue
             sides = [[ends[number] for number in numbers] for numbers in answers.values()]
-            error = CostsimError(
-                _disagreement([[run for run in side if isinstance(run, Run)] for side in sides])
-            )
+            error = CostsimError(_disagreement([[run for run in side if isinstance(run, Run)] for side in sides]))
             votes = [len({end.miner for end in side}) for side in sides]
             for numbers, count in zip(answers.values(), votes, strict=True):
                 if 2 * count <= sum(votes):

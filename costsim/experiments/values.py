@@ -64,9 +64,7 @@ def _range(path: str, text: str) -> list[str]:
     unit = parts[first > last][1]
     # As a support, 1.0 is every transaction and 1 is one of them.
     decimal = "." in texts[first > last] and not unit
-    return [_write(number / family[unit.lower()], decimal) + unit for number in numbers][
-        :: 1 if first <= last else -1
-    ]
+    return [_write(number / family[unit.lower()], decimal) + unit for number in numbers][:: 1 if first <= last else -1]
 
 
 def _write(number: Fraction, decimal: bool) -> str:

@@ -78,8 +78,7 @@ class Verdict:
                 failed = True
                 grown = [line for line in pair.lines(limit.counter) if line.growth > 0]
                 details += [
-                    f"     {line.growth:>+15,}  " + line.name.replace("\n", ": ")
-                    for line in grown[:LINES_SHOWN]
+                    f"     {line.growth:>+15,}  " + line.name.replace("\n", ": ") for line in grown[:LINES_SHOWN]
                 ]
         return failed, details
 
@@ -87,6 +86,5 @@ class Verdict:
 def require_comparable(pair: RunDiff, remedy: str) -> None:
     if obstacles := pair.obstacles:
         raise InputError(
-            f"{pair.old.title} cannot be compared with its baseline: {'; '.join(obstacles)}. "
-            f"If that is meant, {remedy}"
+            f"{pair.old.title} cannot be compared with its baseline: {'; '.join(obstacles)}. If that is meant, {remedy}"
         )

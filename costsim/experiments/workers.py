@@ -53,9 +53,7 @@ class _Worker:
         self._writer.close()
 
 
-def run_locally(
-    work: Sequence[tuple[Batch, Dataset]], jobs: int, watcher: Watcher
-) -> Generator[tuple[int, Outcome]]:
+def run_locally(work: Sequence[tuple[Batch, Dataset]], jobs: int, watcher: Watcher) -> Generator[tuple[int, Outcome]]:
     """Each batch's index and outcome, as it finishes."""
     waiting, deaths = deque(range(len(work))), Counter[int]()
     workers: list[_Worker] = []

@@ -15,9 +15,7 @@ def format_parameter(path: str, value: Any) -> str:
     """A resolved value with its unit."""
     key = path.rpartition(".")[2]
     if isinstance(value, dict):
-        return (
-            "{" + ", ".join(f"{name}: {format_parameter(name, part)}" for name, part in value.items()) + "}"
-        )
+        return "{" + ", ".join(f"{name}: {format_parameter(name, part)}" for name, part in value.items()) + "}"
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, int) and key in _SIZES:

@@ -31,9 +31,7 @@ def _within(number: int, low: int, high: int, show: Callable[[int], str] = "{:,}
     return number
 
 
-def bounded(
-    parse: Callable[[object], int], low: int, high: int, show: Callable[[int], str]
-) -> BeforeValidator:
+def bounded(parse: Callable[[object], int], low: int, high: int, show: Callable[[int], str]) -> BeforeValidator:
     return BeforeValidator(lambda value: _within(parse(value), low, high, show))
 
 

@@ -71,9 +71,7 @@ def _overlay_section(path: tuple[str, ...], base: Document, layer: Document) -> 
         if name == "predictor" and "history" not in layer:
             section["history"] = min(parse_count(section["history"]), longest_history(section))
         if name == "core" and "refill" not in layer:
-            section["refill"] = min(
-                parse_ticks(section[key], None) for key in ("refill", "mispredict_penalty")
-            )
+            section["refill"] = min(parse_ticks(section[key], None) for key in ("refill", "mispredict_penalty"))
     return section
 
 

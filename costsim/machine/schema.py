@@ -95,9 +95,7 @@ class Predictor(Strict):
         if self.kind == "tage" and self.history < 8:
             raise InputError("the longest history of tage must be from 8 to 256 bits")
         if self.history > (longest := longest_history(dict(self))):
-            raise InputError(
-                f"{self.entries:,} entries hold at most {longest} bits of history, not {self.history}"
-            )
+            raise InputError(f"{self.entries:,} entries hold at most {longest} bits of history, not {self.history}")
         return self
 
 
@@ -135,9 +133,7 @@ class _Geometry(Strict):
     def _check_sets(self) -> Self:
         one_set = self.ways * self.line
         if self.size % one_set:
-            fits = " or ".join(
-                units.format_size(sets * one_set) for sets in (self.sets, self.sets + 1) if sets
-            )
+            fits = " or ".join(units.format_size(sets * one_set) for sets in (self.sets, self.sets + 1) if sets)
             raise InputError(
                 f"{units.format_size(self.size)} is not a whole number of sets of {self.ways} ways × "
                 f"{self.line} B; change the ways, or the size to {fits}"
@@ -181,9 +177,7 @@ class _Translations(Strict):
     @model_validator(mode="before")
     @classmethod
     def _fully_associative(cls, given: Any) -> Any:
-        return (
-            {"ways": given["entries"], **given} if isinstance(given, dict) and "entries" in given else given
-        )
+        return {"ways": given["entries"], **given} if isinstance(given, dict) and "entries" in given else given
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -268,9 +262,7 @@ class Machine(Strict):
 
 def _check_neighbours(inner_name: str, inner: Cache, name: str, cache: Cache) -> None:
     if cache.line < inner.line:
-        raise InputError(
-            f"{name}.line ({cache.line} B) is shorter than {inner_name}.line ({inner.line} B); set both"
-        )
+        raise InputError(f"{name}.line ({cache.line} B) is shorter than {inner_name}.line ({inner.line} B); set both")
     if cache.inclusion == "victim" and cache.line != inner.line:
         raise InputError(f"{name} is a victim cache, so its line must equal {inner_name}.line; set both")
     if cache.latency <= inner.latency:

@@ -79,9 +79,7 @@ def print_breakdown(console: Console, run: Run, by: str, top: int) -> None:
     """The `top` costliest lines, arrays or phases (0: all), then the rest in one row."""
     parts: Mapping[str, Mapping[str, int]] = run.arrays if by == "array" else run.phases
     if by == "line":
-        parts = {
-            f"{line.file}:{line.line} in {line.kernel}\n{line.text}": line.counters for line in run.lines
-        }
+        parts = {f"{line.file}:{line.line} in {line.kernel}\n{line.text}": line.counters for line in run.lines}
     last = max(level for level in LEVELS if f"{level}.read_misses" in run.counters)
     counters = ["ticks", "memory.peak_bytes" if by == "array" else "mispredicts", f"{last}.read_misses"]
     if by != "line" and last != "L1":
@@ -98,6 +96,4 @@ def print_breakdown(console: Console, run: Run, by: str, top: int) -> None:
         for name, part in [*ranked, ("total", run.counters)]
     ]
     say(console, f"{run.title}, by {by}", "bold")
-    print_table(
-        console, [by, "share", *(_ROWS[name].replace(" read ", " read\n") for name in counters)], rows
-    )
+    print_table(console, [by, "share", *(_ROWS[name].replace(" read ", " read\n") for name in counters)], rows)

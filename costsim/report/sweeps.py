@@ -63,8 +63,7 @@ def _findings(family: Curves) -> list[str]:
     return [
         *(f"* knee: {knee.miner} {knee.bend} at {family.path}={show(knee.value)}" for knee in family.knees),
         *(
-            f"× crossover: {each.winner} overtakes {each.loser} "
-            f"from {show(each.before)} to {show(each.after)}"
+            f"× crossover: {each.winner} overtakes {each.loser} from {show(each.before)} to {show(each.after)}"
             for each in family.crossovers
         ),
     ]

@@ -58,9 +58,7 @@ def print_table(console: Console, headers: Sequence[str], rows: Sequence[Sequenc
             table = Table(**_STYLE, show_header=start == 0)
             table.add_column(Text(labels[0]), overflow="fold", width=max(min(_width(labels), room), 1))
             for index in chosen:
-                table.add_column(
-                    Text(columns[index][0]), justify="right", overflow="fold", width=widths[index]
-                )
+                table.add_column(Text(columns[index][0]), justify="right", overflow="fold", width=widths[index])
             for row in range(start + 1, end + 1):
                 table.add_row(Text(labels[row]), *(Text(columns[index][row]) for index in chosen))
             console.print(table)

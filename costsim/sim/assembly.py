@@ -40,8 +40,7 @@ def set_up_core(state: Any, machine: Machine, sites: Sites) -> None:
     core = machine.core
     slot = TICK // core.width
     latencies = {
-        name: getattr(core, f"{name}_latency")
-        for name in ("forward", "multiply", "divide", "float", "float_divide")
+        name: getattr(core, f"{name}_latency") for name in ("forward", "multiply", "divide", "float", "float_divide")
     }
     for name, ticks in {"l1": machine.L1.latency, **latencies}.items():
         state[f"{name}_latency"] = ticks * TICK, ticks
@@ -61,9 +60,7 @@ def set_up_core(state: Any, machine: Machine, sites: Sites) -> None:
     state.branches["key"][: len(keys)] = keys
 
 
-def _new_cache(
-    model: schema.Cache, sites: Sites, tags: Any = None, stamps: Any = None, dirty: Any = None
-) -> Cache:
+def _new_cache(model: schema.Cache, sites: Sites, tags: Any = None, stamps: Any = None, dirty: Any = None) -> Cache:
     lines = model.sets * model.ways
     return Cache(
         sets=new_sets(model.sets, model.ways, model.line, model.replacement, model.seed, tags, stamps),
@@ -109,9 +106,7 @@ def new_front(state: Any, machine: Machine, sites: Sites) -> Front:
 def _new_window(size: int, per_tick: int, events_each: int) -> Window:
     queue = new_record(QUEUE)
     queue.limit = NO_LIMIT
-    return Window(
-        queue, np.zeros(2 << (size * events_each).bit_length(), PENDING), size, size * TICK // per_tick
-    )
+    return Window(queue, np.zeros(2 << (size * events_each).bit_length(), PENDING), size, size * TICK // per_tick)
 
 
 def _new_outer(machine: Machine, sites: Sites, number: int, inner: Inner) -> Level | Memory:

@@ -10,9 +10,7 @@ from costsim.trace.primitives import Fixed, find_between
 
 EMPTY = -1
 # By cell. Hits and misses are by kind of request: LOAD, STORE, PREFETCH.
-COUNTS = record(
-    ("hits", "i8", 3), ("misses", "i8", 3), "prefetches", "timely", "late", "unused", "writebacks"
-)
+COUNTS = record(("hits", "i8", 3), ("misses", "i8", 3), "prefetches", "timely", "late", "unused", "writebacks")
 
 
 class Sets(NamedTuple):
@@ -105,7 +103,5 @@ class Cache(NamedTuple):
     @inlined
     def worth_prefetching(self, target: int, trigger: int) -> bool:
         return (
-            target >= 0
-            and (target ^ trigger) & self.page_mask == 0
-            and self.sets.find(self.sets.line_of(target)) < 0
+            target >= 0 and (target ^ trigger) & self.page_mask == 0 and self.sets.find(self.sets.line_of(target)) < 0
         )

@@ -33,9 +33,7 @@ def _ask(state: Any, kind: int, address: int, cell: int, operands: Ready, dispat
 
 
 @inlined
-def _find(
-    state: Any, kind: int, address: int, cell: int, operands: Ready, dispatch: Ready, order: int
-) -> int:
+def _find(state: Any, kind: int, address: int, cell: int, operands: Ready, dispatch: Ready, order: int) -> int:
     """The slot that holds an address. A hint spares the search of its set."""
     state.accesses[cell] += 1
     line = address >> (state.line_shift & 63)
@@ -59,9 +57,7 @@ def load(state: Any, address: int, cell: int, operands: Ready, now: Ready, order
 
 
 @inlined
-def store(
-    state: Any, address: int, cell: int, operands: Ready, data: Ready, now: Ready, order: int, uop: int
-) -> None:
+def store(state: Any, address: int, cell: int, operands: Ready, data: Ready, now: Ready, order: int, uop: int) -> None:
     dispatch = now + read_ready(state.issue_times[uop])
     state.stores += 1
     _find(state, STORE, address, cell, operands, dispatch, order + uop * ORDER_STEP)

@@ -21,9 +21,7 @@ BATCH = 1 << 15  # events
 class Simulation:
     """Sets up `state` for the probes. All of `machines` must have the same `share_key`."""
 
-    def __init__(
-        self, state: Any, machines: Sequence[Machine], sites: Sites, waiting: Callable[[], None]
-    ) -> None:
+    def __init__(self, state: Any, machines: Sequence[Machine], sites: Sites, waiting: Callable[[], None]) -> None:
         self.state = state
         set_up_core(state, machines[0], sites)
         front = new_front(state, machines[0], sites)

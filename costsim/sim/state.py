@@ -18,9 +18,7 @@ HINTS = 4096
 FORWARDS = 256
 FIRST_SLOT = 8  # of L1; the slots below it match no line
 COMBINING_SLOTS = 64
-_SLOTS = (
-    FIRST_SLOT + (1 << 18) + COMBINING_SLOTS + 72
-)  # the odd size keeps the tables apart in the host's cache
+_SLOTS = FIRST_SLOT + (1 << 18) + COMBINING_SLOTS + 72  # the odd size keeps the tables apart in the host's cache
 
 # What a probe asks of the rest of the machine, and what L1 asks of the levels beyond.
 LOAD, STORE, PREFETCH, WRITE, FIRST_USE, MISPREDICT, END = range(7)

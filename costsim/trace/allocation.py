@@ -25,9 +25,7 @@ def set_mark(fn: Function) -> None:
 def allocate(fn: Function, shape: Value, dtype: np.dtype[Any]) -> Array:
     if not dtype.names:
         element_code(dtype)
-    extents = [
-        integer(fn, item, "a length") for item in (shape.items if isinstance(shape, Tuple) else [shape])
-    ]
+    extents = [integer(fn, item, "a length") for item in (shape.items if isinstance(shape, Tuple) else [shape])]
     for extent in extents:
         fn.require(f"{extent.atom} >= 0", ValueError, "an array cannot have length {}", extent.atom)
     # Multiplied as floats, which cannot wrap round.
@@ -36,9 +34,7 @@ def allocate(fn: Function, shape: Value, dtype: np.dtype[Any]) -> Array:
     number, tag = fn.tracer.new_array()
     offset = fn.program.call(fn, heap.allocate, [_RUN, _ARENA, size, Scalar("i", number)], untraced=True)
     assert isinstance(offset, Scalar)
-    message = (
-        "an array of {} bytes does not fit in the memory limit (see --memory-limit, or costsim.memory_limit)"
-    )
+    message = "an array of {} bytes does not fit in the memory limit (see --memory-limit, or costsim.memory_limit)"
     fn.require(f"{offset.atom} != 0", LimitError, message, size.atom)
     fn.program.allocates = True
     note_allocation(fn)

@@ -42,11 +42,7 @@ def current_limit() -> int:
 
 def reserve(size: int) -> np.ndarray[Any, np.dtype[np.uint8]]:
     """Zeroed bytes that take no memory until they are touched."""
-    flags = (
-        mmap.MAP_PRIVATE
-        | mmap.MAP_ANONYMOUS
-        | getattr(mmap, "MAP_NORESERVE", 0x4000 * (os.uname()[0] == "Linux"))
-    )
+    flags = mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS | getattr(mmap, "MAP_NORESERVE", 0x4000 * (os.uname()[0] == "Linux"))
     try:
         return np.frombuffer(mmap.mmap(-1, size, flags), np.uint8)
     except (OSError, OverflowError) as error:

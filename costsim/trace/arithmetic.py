@@ -40,11 +40,7 @@ def number(value: Value) -> Scalar:
         return constant(int(value.value))
     if isinstance(value, Scalar) and value.kind != "p":
         return value
-    advice = (
-        ": operations on whole arrays are not supported, so write the loop"
-        if isinstance(value, Array)
-        else ""
-    )
+    advice = ": operations on whole arrays are not supported, so write the loop" if isinstance(value, Array) else ""
     raise Refusal(f"expected a number, not {describe(value.kind)}{advice}")
 
 

@@ -121,11 +121,7 @@ def _slice(fn: Function, index: Slice, extent: str, waits: list[str]) -> tuple[s
     def bound(part: Scalar | None, forwards: str, backwards: str) -> str:
         if part:
             return fn.let("i", f"slice_bound({part.atom}, {extent}, {low}, {high})")
-        return (
-            forwards
-            if step.constant == 1
-            else fn.let("i", f"select_i({step.atom} < 0, {backwards}, {forwards})")
-        )
+        return forwards if step.constant == 1 else fn.let("i", f"select_i({step.atom} < 0, {backwards}, {forwards})")
 
     first = bound(start, low, high)
     return first, fn.let("i", f"range_length({first}, {bound(stop, high, low)}, {step.atom})"), step.atom
@@ -179,20 +175,14 @@ def _write_whole(fn: Function, target: Array, value: Value) -> None:
     if value.kind.ndim > target.kind.ndim:
         raise Refusal(f"cannot assign {describe(value.kind)} to {describe(target.kind)}")
     for ours, theirs in zip(target.shape, value.shape, strict=True):
-        fn.require(
-            f"{ours} == {theirs}", ValueError, "cannot assign {} elements to a slice of {}", theirs, ours
-        )
+        fn.require(f"{ours} == {theirs}", ValueError, "cannot assign {} elements to a slice of {}", theirs, ours)
     # As in NumPy, the result is as if the source were read first. Like memmove, this picks a direction.
     ends = [end for array in (target, value) for end in _span(fn, array)]
     overlap = fn.let("b", "({0} < {3}) & ({2} < {1})".format(*ends))
     alike = " & ".join(f"({a} == {b})" for a, b in zip(target.strides, value.strides, strict=True))
     if target.kind.ndim > 1:
-        alike += (
-            f" & ({target.strides[0]} >= {target.shape[1]} * {target.strides[1]}) & ({target.strides[1]} > 0)"
-        )
-    fn.require(
-        f"(not {overlap}) | ({alike})", ValueError, "these views overlap: assign a .copy() of the source"
-    )
+        alike += f" & ({target.strides[0]} >= {target.shape[1]} * {target.strides[1]}) & ({target.strides[1]} > 0)"
+    fn.require(f"(not {overlap}) | ({alike})", ValueError, "these views overlap: assign a .copy() of the source")
     ahead = f"(distance({target.pointer}, {value.pointer}) > 0) == ({target.strides[0]} > 0)"
     fn.program.call_library(fn, "copy", target, value, Scalar("b", fn.let("b", f"{overlap} & ({ahead})")))
 

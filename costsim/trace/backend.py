@@ -131,9 +131,7 @@ def _lower(function: FunctionType, library: _Collector) -> Any:
         library,
         _Pipeline,
     )
-    text = library.texts.pop().replace(
-        " nsw ", " "
-    )  # integers wrap round in kernels; Numba says they never do
+    text = library.texts.pop().replace(" nsw ", " ")  # integers wrap round in kernels; Numba says they never do
     text = re.sub(rf'(?m)^declare .*@"{function.__name__}"\(.*$', "", text)  # left by a call to itself
     text = re.sub(r"(?m)^(.*?\b(?:load|store)) (.*), !volatile !\d+$", r"\1 volatile \2", text)
     module = llvm.parse_assembly(text.replace(f'@"{lowered.fndesc.mangled_name}"', f'@"{function.__name__}"'))
@@ -149,9 +147,7 @@ def compile_object(text: str, path: str, target_machine: Any, entry: str) -> byt
     functions = [value for value in names.values() if isinstance(value, FunctionType)]
     with global_compiler_lock:
         cpu_target.target_context.refresh()
-        names.update(
-            {function.__name__: _caller(function) for function in functions}, inf=math.inf, nan=math.nan
-        )
+        names.update({function.__name__: _caller(function) for function in functions}, inf=math.inf, nan=math.nan)
         for name in {name for function in functions for name in function.__code__.co_names} - names.keys():
             if name not in _instructions:
                 _instructions[name] = _declare(name, *instructions.find(name))

@@ -65,9 +65,7 @@ def _sum(fn: Function, values: Value, /) -> Value:
 
 def _math(name: str, whole: bool, fn: Function, value: Value, /) -> Value:
     scalar = convert(fn, number(value), "f")
-    rule = {"sqrt": "float_divide", "floor": "float", "ceil": "float", "roundeven": "float"}.get(
-        name, "function"
-    )
+    rule = {"sqrt": "float_divide", "floor": "float", "ceil": "float", "roundeven": "float"}.get(name, "function")
     answer = result(fn, "f", f"math_{name}({scalar.atom})", rule, scalar)
     return convert(fn, answer, "i") if whole else answer
 
@@ -98,9 +96,7 @@ def _new_like(fill: Value | None, fn: Function, a: Value, dtype: Value = NONE) -
 
 
 def _full(fn: Function, shape: Value, fill_value: Value, dtype: Value = NONE) -> Value:
-    return _new(
-        fill_value, fn, shape, Static(_DEFAULT_DTYPES[number(fill_value).kind]) if dtype == NONE else dtype
-    )
+    return _new(fill_value, fn, shape, Static(_DEFAULT_DTYPES[number(fill_value).kind]) if dtype == NONE else dtype)
 
 
 def _full_like(fn: Function, a: Value, fill_value: Value, dtype: Value = NONE) -> Value:

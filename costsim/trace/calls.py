@@ -93,9 +93,7 @@ def write_call(fn: Function, callee: "Variant", args: Sequence[Value]) -> Value:
         contents = atoms(arg, traced)
         if isinstance(arg, Tuple) and contents:
             home = arg.home if traced == fn.traced else None
-            contents = [
-                f"step({home[0]}, {home[1]}, 1)" if home else fn.box(codes(arg.kind, traced), contents)
-            ]
+            contents = [f"step({home[0]}, {home[1]}, 1)" if home else fn.box(codes(arg.kind, traced), contents)]
         passed += contents
     if traced:
         if not callee.kernel.inline:

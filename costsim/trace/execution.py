@@ -47,9 +47,7 @@ def bind(kernel: Kernel, args: Sequence[Any], keywords: dict[str, Any]) -> tuple
     return tuple(bound.arguments.values())
 
 
-def rewrite(
-    kernel: Kernel, args: Sequence[Any], build: str = NATIVE, predictor: Kernel | None = None
-) -> Program:
+def rewrite(kernel: Kernel, args: Sequence[Any], build: str = NATIVE, predictor: Kernel | None = None) -> Program:
     try:
         kinds = tuple(map(marshal.kind_of, args))
     except Refusal as refusal:
@@ -80,9 +78,7 @@ def compiled(program: Program, waiting: Callable[[], None] = lambda: None) -> in
     return program.address
 
 
-def in_thread(
-    work: Callable[[], T], waiting: Callable[[], None], stop: Callable[[], None] | None = None
-) -> T:
+def in_thread(work: Callable[[], T], waiting: Callable[[], None], stop: Callable[[], None] | None = None) -> T:
     """Do `work` on a large stack, and call `waiting` meanwhile. On Ctrl-C, `stop` must make it end soon."""
     outcome: list[Any] = []
     finished = threading.Event()
@@ -187,9 +183,7 @@ class Call:
         return marshal.view_at(view.ctypes.data, view.dtype, view.shape, view.strides, self.args)
 
 
-def _serve(
-    program: Program, callback: Callback, errors: list[BaseException], _: int, __: int, box: int
-) -> int:
+def _serve(program: Program, callback: Callback, errors: list[BaseException], _: int, __: int, box: int) -> int:
     try:
         word = ctypes.c_int64.from_address(box)
         kind = program.callbacks[word.value]

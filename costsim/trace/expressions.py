@@ -39,9 +39,7 @@ def _evaluate(fn: Function, node: ast.expr) -> Value:
         case ast.Subscript():
             return _subscript(fn, evaluate(fn, node.value), indices(fn, node.slice))
         case ast.BinOp():
-            return arithmetic.binary(
-                fn, SYMBOLS[type(node.op)], evaluate(fn, node.left), evaluate(fn, node.right)
-            )
+            return arithmetic.binary(fn, SYMBOLS[type(node.op)], evaluate(fn, node.left), evaluate(fn, node.right))
         case ast.UnaryOp():
             operand = evaluate(fn, node.operand)
             return arithmetic.unary(
@@ -55,9 +53,7 @@ def _evaluate(fn: Function, node: ast.expr) -> Value:
             left = evaluate(fn, first)
             rest = others[0] if len(others) == 1 else ast.copy_location(ast.BoolOp(node.op, others), node)
             results: list[Callable[[], Value]] = [partial(evaluate, fn, rest), lambda: left]
-            return _either(
-                fn, lambda: branch(fn, left), *(results if isinstance(node.op, ast.And) else results[::-1])
-            )
+            return _either(fn, lambda: branch(fn, left), *(results if isinstance(node.op, ast.And) else results[::-1]))
         case ast.IfExp():
             sides = (partial(evaluate, fn, side) for side in (node.body, node.orelse))
             return _either(fn, partial(condition, fn, node.test), *sides)
@@ -153,18 +149,12 @@ def _compare(fn: Function, op: ast.cmpop, left: Value, right: Value) -> Value:
         for item in right.items:
             found = arithmetic.binary(fn, "|", found, _compare(fn, ast.Eq(), left, item))
         return arithmetic.unary(fn, ast.Not(), number(found)) if negated else found
-    statics = [
-        side.value for side in (left, right) if isinstance(side, Static) and not isinstance(side.value, int)
-    ]
+    statics = [side.value for side in (left, right) if isinstance(side, Static) and not isinstance(side.value, int)]
     if isinstance(op, ast.Is | ast.IsNot) and not any(isinstance(side, Static) for side in (left, right)):
         raise Refusal("`is` can only test for a compile-time value, such as None")
     if isinstance(op, ast.Is | ast.IsNot) or (statics and isinstance(op, ast.Eq | ast.NotEq)):
         same = left == right
-        if (
-            len(statics) == 2
-            and all(side is not None for side in statics)
-            and isinstance(op, ast.Eq | ast.NotEq)
-        ):
+        if len(statics) == 2 and all(side is not None for side in statics) and isinstance(op, ast.Eq | ast.NotEq):
             same = bool(statics[0] == statics[1])  # a dtype equals its scalar type
         return constant(same != negated)
     return arithmetic.compare(fn, SYMBOLS[type(op)], number(left), number(right))
@@ -287,22 +277,17 @@ def _invoke(fn: Function, callee: Value, args: list[Value], keywords: dict[str, 
         return Tuple(function, tuple(_arguments(inspect.signature(function), function, args, keywords)))
     if handler := builtin.find_handler(function):
         return builtin.apply(fn, describe(callee.kind), handler, args, keywords)
-    advice = (
-        "decorate it with @costsim.kernel" if inspect.isfunction(function) else "its work could not be traced"
-    )
+    advice = "decorate it with @costsim.kernel" if inspect.isfunction(function) else "its work could not be traced"
     raise Refusal(f"kernels cannot call {describe(callee.kind)}: {advice}")
 
 
-def _arguments(
-    signature: inspect.Signature, callee: Any, args: list[Value], keywords: dict[str, Value]
-) -> list[Value]:
+def _arguments(signature: inspect.Signature, callee: Any, args: list[Value], keywords: dict[str, Value]) -> list[Value]:
     try:
         given = signature.bind(*args, **keywords).arguments
     except TypeError as error:
         raise Refusal(f"{callee.__name__}(): {error}") from None
     return [
-        given[name] if name in given else lift(parameter.default)
-        for name, parameter in signature.parameters.items()
+        given[name] if name in given else lift(parameter.default) for name, parameter in signature.parameters.items()
     ]
 
 
@@ -310,6 +295,4 @@ def _replace(fn: Function, old: Tuple, /, **changes: Value) -> Value:
     fields = getattr(old.cls, "_fields", ())
     if unknown := changes.keys() - set(fields):
         raise Refusal(f"{describe(old.kind)} has no field {min(unknown)!r}")
-    return Tuple(
-        old.cls, tuple(changes.get(name, item) for name, item in zip(fields, old.items, strict=True))
-    )
+    return Tuple(old.cls, tuple(changes.get(name, item) for name, item in zip(fields, old.items, strict=True)))

@@ -96,9 +96,7 @@ class Function:
         """The arguments by which an instruction reports an error. `message` may hold two `{}` for numbers."""
         return f"run_p, {self.program.fault(error, message, self.place)}"
 
-    def require(
-        self, condition: str, error: type[BaseException], message: str, a: str = "0", b: str = "0"
-    ) -> None:
+    def require(self, condition: str, error: type[BaseException], message: str, a: str = "0", b: str = "0") -> None:
         self.do(f"require({condition}, {self.fault(error, message)}, {a}, {b})")
 
     def outside(self, getter: Callable[[], Any], missing: str) -> Value:
@@ -122,10 +120,7 @@ class Function:
             self.do(f"put_{type_codes[at]}({box}, {box_size(type_codes[:at])}, {atom})")
 
     def get(self, box: str, type_codes: str) -> list[str]:
-        return [
-            self.let(code, f"get_{code}({box}, {box_size(type_codes[:at])})")
-            for at, code in enumerate(type_codes)
-        ]
+        return [self.let(code, f"get_{code}({box}, {box_size(type_codes[:at])})") for at, code in enumerate(type_codes)]
 
     def widen(self, value: Value, kind: Kind) -> Value:
         """The same value as one of a kind that `unify` gave."""

@@ -25,9 +25,7 @@ TYPES = {
 FAILED = STATUS(1)
 
 Builder = Any
-Instruction = tuple[
-    str, str, Callable[..., Any]
-]  # the codes of its operands and of its result, and its builder
+Instruction = tuple[str, str, Callable[..., Any]]  # the codes of its operands and of its result, and its builder
 _FAMILIES: dict[str, Callable[..., Instruction]] = {}
 
 
@@ -51,9 +49,7 @@ def _single(operands: str, result: str) -> Callable[[Callable[..., Any]], Callab
 
 def _llvm(b: Builder, name: str, result: Any, *args: Any) -> Any:
     known = b.module.globals.get(name)
-    return b.call(
-        known or ir.Function(b.module, ir.FunctionType(result, [arg.type for arg in args]), name), args
-    )
+    return b.call(known or ir.Function(b.module, ir.FunctionType(result, [arg.type for arg in args]), name), args)
 
 
 def _at(b: Builder, pointer: Any, offset: Any, pointee: Any) -> Any:

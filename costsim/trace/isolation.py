@@ -62,9 +62,7 @@ class IsolatedCall(Call):
         """Copy the arguments with these numbers back to the caller's arrays."""
         for number, array in enumerate(self._originals, 1):
             if number in written:
-                array[...] = marshal.view_at(
-                    self.place(array, number), array.dtype, array.shape, array.strides
-                )
+                array[...] = marshal.view_at(self.place(array, number), array.dtype, array.shape, array.strides)
 
     def adopt(self, view: NDArray) -> NDArray:
         address = view.ctypes.data

@@ -43,9 +43,7 @@ def iterate(fn: Function, node: ast.For, assign: Callable[[Value], None], write_
 
 
 def _series(fn: Function, node: ast.expr, held: list[Value]) -> Series:
-    callee = (
-        evaluate(fn, node.func) if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else None
-    )
+    callee = evaluate(fn, node.func) if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else None
     if isinstance(node, ast.Call) and callee in LOOP_SUBJECTS:
         keywords = {keyword.arg: evaluate(fn, keyword.value) for keyword in node.keywords}
         if callee == Static(range) and not keywords:
@@ -54,16 +52,12 @@ def _series(fn: Function, node: ast.expr, held: list[Value]) -> Series:
                 length, lambda at: Scalar("i", fn.let("i", f"{start.atom} + {at} * {step.atom}"), start.ready)
             )
         if callee == Static(zip) and node.args and keywords.keys() <= {"strict"}:
-            return _zip(
-                fn, [_series(fn, arg, held) for arg in node.args], keywords.get("strict", constant(False))
-            )
+            return _zip(fn, [_series(fn, arg, held) for arg in node.args], keywords.get("strict", constant(False)))
         if callee == Static(enumerate) and len(node.args) in (1, 2) and keywords.keys() <= {"start"}:
             inner = _series(fn, node.args[0], held)
             given = evaluate(fn, node.args[1]) if node.args[1:] else keywords.get("start", constant(0))
             first = arithmetic.integer(fn, given, "the start")
-            count = Series(
-                inner.length, lambda at: Scalar("i", fn.let("i", f"{first.atom} + {at}"), first.ready)
-            )
+            count = Series(inner.length, lambda at: Scalar("i", fn.let("i", f"{first.atom} + {at}"), first.ready))
             return Series(inner.length, lambda at: Tuple(tuple, (count.item(at), inner.item(at))))
         if callee == Static(reversed) and len(node.args) == 1 and not keywords:
             inner = _series(fn, node.args[0], held)
@@ -73,9 +67,7 @@ def _series(fn: Function, node: ast.expr, held: list[Value]) -> Series:
     if not isinstance(array, Array) or not array.kind.ndim:
         raise Refusal(f"a `for` loop runs over a range or an array, not {describe(array.kind)}")
     held.append(array)
-    return Series(
-        arrays.length(array), lambda at: arrays.read(fn, arrays.view(fn, array, [Scalar("i", at)], True))
-    )
+    return Series(arrays.length(array), lambda at: arrays.read(fn, arrays.view(fn, array, [Scalar("i", at)], True)))
 
 
 def _zip(fn: Function, parts: list[Series], strict: Value) -> Series:

@@ -30,9 +30,7 @@ def plain_python(enabled: bool = True) -> Iterator[None]:
 class Kernel:
     """A function that runs natively when called, and on a simulated machine under `profile`."""
 
-    def __init__(
-        self, function: Callable[..., Any], phase: str | None, inline: bool | None, checked: bool
-    ) -> None:
+    def __init__(self, function: Callable[..., Any], phase: str | None, inline: bool | None, checked: bool) -> None:
         if not isinstance(function, FunctionType) or function.__name__ == "<lambda>":
             raise KernelError(f"@kernel takes a function written with def, not {function!r}")
         functools.update_wrapper(self, function)
@@ -66,9 +64,7 @@ class Kernel:
 @overload
 def kernel(function: F, /) -> F: ...
 @overload
-def kernel(
-    *, phase: str | None = None, inline: bool | None = None, checked: bool = True
-) -> Callable[[F], F]: ...
+def kernel(*, phase: str | None = None, inline: bool | None = None, checked: bool = True) -> Callable[[F], F]: ...
 def kernel(
     function: F | None = None,
     /,

@@ -42,16 +42,13 @@ def _target_machine() -> Any:
     target = llvm.Target.from_triple(llvm.get_process_triple())
     # The JIT's default code model, since an arena may come to lie between the code and its constants.
     relocation = "static" if target.name.startswith("x86") else "default"
-    return target.create_target_machine(
-        name, features, opt=3, reloc=relocation, codemodel="jitdefault", jit=True
-    )
+    return target.create_target_machine(name, features, opt=3, reloc=relocation, codemodel="jitdefault", jit=True)
 
 
 @cache
 def _toolchain() -> bytes:
     sources = [
-        Path(__file__).with_name(f"{name}.py").read_bytes()
-        for name in ("backend", "heap", "instructions", "loader")
+        Path(__file__).with_name(f"{name}.py").read_bytes() for name in ("backend", "heap", "instructions", "loader")
     ]
     return repr((version("numba"), version("llvmlite"), _host(), llvm.get_process_triple(), sources)).encode()
 

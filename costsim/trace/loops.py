@@ -18,11 +18,7 @@ def write_loop(
     counter: str = "",
 ) -> bool:
     """Write a loop that runs while `test` holds, and say whether control gets past it."""
-    assigned = [
-        part.id
-        for part in ast.walk(node)
-        if isinstance(part, ast.Name) and not isinstance(part.ctx, ast.Load)
-    ]
+    assigned = [part.id for part in ast.walk(node) if isinstance(part, ast.Name) and not isinstance(part.ctx, ast.Load)]
     names = list(dict.fromkeys(assigned + [counter] * bool(counter)))
     entry, block = fn.path, fn.path.block
     start = block.open()
@@ -98,9 +94,7 @@ def _go_round(fn: Function, node: ast.stmt, path: Path, head: Path) -> None:
             copies.update(zip(atoms(value, fn.traced), fn.atoms_on(path, name, value.kind), strict=True))
     # The copies happen at once: one may read what another overwrites.
     changed = {target: atom for target, atom in copies.items() if target != atom}
-    saved = {
-        target: fn.let(target[-1], atom) if atom in changed else atom for target, atom in changed.items()
-    }
+    saved = {target: fn.let(target[-1], atom) if atom in changed else atom for target, atom in changed.items()}
     for target, atom in saved.items():
         path.block.assign(target, atom)
 

@@ -27,11 +27,7 @@ def layout(type_codes: str) -> struct.Struct:
 
 def as_array(thing: NDArray | np.void) -> NDArray:
     """A record as a view with no axes."""
-    return (
-        thing
-        if isinstance(thing, np.ndarray)
-        else np.frombuffer(thing.data, np.uint8).view(thing.dtype).reshape(())
-    )
+    return thing if isinstance(thing, np.ndarray) else np.frombuffer(thing.data, np.uint8).view(thing.dtype).reshape(())
 
 
 def kind_of(thing: Any) -> Kind:
@@ -45,9 +41,7 @@ def kind_of(thing: Any) -> Kind:
         return TupleKind(type(thing), tuple(map(kind_of, thing)))
     if isinstance(thing, Callback):
         return "p"
-    advice = (
-        "decorate it with @costsim.kernel" if callable(thing) else "pass a NumPy array, a number or a tuple"
-    )
+    advice = "decorate it with @costsim.kernel" if callable(thing) else "pass a NumPy array, a number or a tuple"
     raise Refusal(f"a kernel cannot take a {type(thing).__name__}: {advice}")
 
 
@@ -99,9 +93,7 @@ def rebuild(kind: Kind, source: Iterator[Any], traced: bool, make: Callable[[NDA
         return number
     address = next(source)
     shape = [next(source) for _ in range(kind.ndim)]
-    strides = [
-        next(source) if axis < kind.ndim - kind.dense else kind.dtype.itemsize for axis in range(kind.ndim)
-    ]
+    strides = [next(source) if axis < kind.ndim - kind.dense else kind.dtype.itemsize for axis in range(kind.ndim)]
     for _ in range(2 * traced):
         next(source)
     array = make(view_at(address, kind.dtype, shape, strides))

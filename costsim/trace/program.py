@@ -70,8 +70,7 @@ class Program:
         """Whether every global that was read still holds what it did."""
         try:
             return all(
-                (now := get()) is then or (type(now) is type(then) and now == then)
-                for get, then in self.dependencies
+                (now := get()) is then or (type(now) is type(then) and now == then) for get, then in self.dependencies
             )
         except (KeyError, AttributeError, ValueError):
             return False
@@ -102,16 +101,12 @@ class Program:
             self.callbacks.append(arguments.kind)
         return calls.write_callback(fn, callback, arguments, self.callbacks.index(arguments.kind))
 
-    def _variant(
-        self, kernel: Kernel, kinds: tuple[Kind, ...], build: str, phase: str, place: Place | None
-    ) -> Variant:
+    def _variant(self, kernel: Kernel, kinds: tuple[Kind, ...], build: str, phase: str, place: Place | None) -> Variant:
         key = (kernel, kinds, build, phase, place)
         variant = self._variants.get(key)
         if variant is None:
             if self._depth >= MAX_NESTING:
-                raise Refusal(
-                    f"calls nest over {MAX_NESTING} deep, not counting recursion with the same types"
-                )
+                raise Refusal(f"calls nest over {MAX_NESTING} deep, not counting recursion with the same types")
             self._count += 1
             name = re.sub(r"\W", "_", kernel.source.name, flags=re.ASCII)
             variant = self._variants[key] = Variant(f"k{self._count}_{name}", *key)

@@ -41,9 +41,7 @@ class Source:
     @cached_property
     def lines(self) -> list[str]:
         if len(self._file_lines) < self.first_line:
-            raise KernelError(
-                f"cannot read the source of {self.name}: define kernels in a file or a notebook cell"
-            )
+            raise KernelError(f"cannot read the source of {self.name}: define kernels in a file or a notebook cell")
         return inspect.getblock(self._file_lines[self.first_line - 1 :])
 
     @cached_property
@@ -53,9 +51,7 @@ class Source:
         module = ast.increment_lineno(ast.parse(opening + "".join(self.lines)), self.first_line - 2)
         tree = module.body[0].body[0] if isinstance(module.body[0], ast.If) else module.body[0]
         if not isinstance(tree, ast.FunctionDef) or tree.name != self.function.__code__.co_name:
-            raise KernelError(
-                f"cannot read the source of {self.name}: it must be a plain `def`, saved in its file"
-            )
+            raise KernelError(f"cannot read the source of {self.name}: it must be a plain `def`, saved in its file")
         return tree
 
     @cached_property

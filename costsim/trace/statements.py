@@ -57,9 +57,7 @@ def _statement(fn: Function, node: ast.stmt) -> bool:
             return False
         case ast.Assert():
             failure = ast.Call(ast.Name("AssertionError"), [node.msg or ast.Constant("assertion failed")], [])
-            return _if(
-                fn, node.test, [], [ast.fix_missing_locations(ast.copy_location(ast.Raise(failure), node))]
-            )
+            return _if(fn, node.test, [], [ast.fix_missing_locations(ast.copy_location(ast.Raise(failure), node))])
     _simple(fn, node)
     if fn.allocations:
         allocation.sweep(fn, fn.path.variables.values())
@@ -114,9 +112,7 @@ def _destination(fn: Function, target: ast.expr) -> Array:
         raise Refusal(f"kernels cannot assign to `{ast.unparse(target)}`")
     owner = evaluate(fn, target.value)
     if not isinstance(owner, Array):
-        raise Refusal(
-            f"{describe(owner.kind)} cannot be changed: keep changing state in an array or a record"
-        )
+        raise Refusal(f"{describe(owner.kind)} cannot be changed: keep changing state in an array or a record")
     if isinstance(target, ast.Attribute):
         return arrays.select_field(fn, owner, target.attr)
     return arrays.view(fn, owner, indices(fn, target.slice))
@@ -148,9 +144,7 @@ def _if(fn: Function, test: ast.expr, *bodies: list[ast.stmt]) -> bool:
 
 
 def _raise(fn: Function, node: ast.expr) -> None:
-    parts = [
-        evaluate(fn, part) for part in ([node.func, *node.args] if isinstance(node, ast.Call) else [node])
-    ]
+    parts = [evaluate(fn, part) for part in ([node.func, *node.args] if isinstance(node, ast.Call) else [node])]
     match parts:
         case [Static(type() as error), *rest] if issubclass(error, Exception) and len(rest) <= 1:
             text = rest[0].value if rest and isinstance(rest[0], Static) else None if rest else error.__name__

@@ -177,16 +177,12 @@ class Tracer(Untraced):
             return
         segment.repeats = repeats
         self.segments.append(segment)
-        path.block.assign(
-            "now_r", self._probe(probes.advance, Scalar("i", f"@S{len(self.segments) - 1}"), _NOW)
-        )
+        path.block.assign("now_r", self._probe(probes.advance, Scalar("i", f"@S{len(self.segments) - 1}"), _NOW))
         path.block.assign("order_i", f"order_i + {segment.uops * ORDER_STEP}")
 
     def loop_top(self, readies: Sequence[str], brief: bool) -> None:
         fn, block = self.fn, self.fn.path.block
-        fn.path.block = block.open(
-            f"if rarely(order_i >= get_i(run_p, {STATE_OFFSET + offset_of('checkpoint')})):"
-        )
+        fn.path.block = block.open(f"if rarely(order_i >= get_i(run_p, {STATE_OFFSET + offset_of('checkpoint')})):")
         self.branches.append(Site(fn.place, role="window"))
         site, carried = Scalar("i", f"@B{len(self.branches) - 1}"), Scalar("r", self._later(*readies))
         fn.path.block.assign("now_r", self._probe(probes.window, site, carried, _NOW, Scalar("i", "order_i")))
@@ -219,9 +215,7 @@ class Tracer(Untraced):
         self.accesses.append(site)
         address = f"distance({element.pointer}, run_p)"
         size = [str(element.kind.dtype.itemsize)] * role.startswith("split")
-        facts = [
-            Scalar("i", atom) for atom in (address, *size, f"{element.tag} + @A{len(self.accesses) - 1}")
-        ]
+        facts = [Scalar("i", atom) for atom in (address, *size, f"{element.tag} + @A{len(self.accesses) - 1}")]
         return self._probe(probe, *facts, Scalar("r", element.ready), *data, *self._position())
 
     def _probe(self, probe: Any, *args: Value) -> str:
@@ -243,9 +237,7 @@ class Tables:
         self.branches = [Site(self.start)]
         self.segments: list[Segment] = []
         names = zip(fn.source.signature.parameters, kinds, strict=True)
-        self.arrays = [("", self.start)] + [
-            (name, self.start) for pair in names for name in _array_names(*pair)
-        ]
+        self.arrays = [("", self.start)] + [(name, self.start) for pair in names for name in _array_names(*pair)]
         self._bases = []
         for tracer in tracers:
             sizes = len(self.accesses), len(self.branches), len(self.segments), len(self.arrays)
@@ -257,8 +249,7 @@ class Tables:
         self.stride = 1 << len(self.accesses).bit_length()
         self.cells = self.stride * len(self.arrays)
         if fn.traced and (
-            len(self.arrays) > MAX_ARRAYS
-            or max(len(self.branches), len(self.segments), self.cells >> 6) > MAX_SITES
+            len(self.arrays) > MAX_ARRAYS or max(len(self.branches), len(self.segments), self.cells >> 6) > MAX_SITES
         ):
             raise LimitError(
                 f"the kernels are too large to trace: the limits are {MAX_ARRAYS:,} arrays, {MAX_SITES:,} branches "

@@ -46,9 +46,7 @@ class Static:
         return self
 
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Static) and type(self.value) is type(other.value) and self.value == other.value
-        )
+        return isinstance(other, Static) and type(self.value) is type(other.value) and self.value == other.value
 
     def __hash__(self) -> int:
         return hash(type(self.value))
@@ -129,9 +127,7 @@ def assemble(kind: Kind, source: Iterator[str], traced: bool, home: tuple[str, i
             pointer = next(source)
             shape = tuple(next(source) for _ in range(kind.ndim))
             free = _free_strides(kind)
-            strides = tuple(
-                next(source) if axis < free else str(kind.dtype.itemsize) for axis in range(kind.ndim)
-            )
+            strides = tuple(next(source) if axis < free else str(kind.dtype.itemsize) for axis in range(kind.ndim))
             return Array(kind, pointer, shape, strides, *(next(source) for _ in range(2 * traced)))
         case TupleKind():
             items = []

@@ -96,9 +96,7 @@ def test_ctrl_c_ends_an_endless_run(workspace, jobs):
         "    extend(db, tids, 0,",
         "    while support > 200:\n        tids[0] += 1\n    extend(db, tids, 0,",
     )
-    with start(
-        f"sweep data.dat -m tiny.py:tiny --vary support=100,201,202 --json out.json -j {jobs}"
-    ) as command:
+    with start(f"sweep data.dat -m tiny.py:tiny --vary support=100,201,202 --json out.json -j {jobs}") as command:
         next(line for line in command.stderr if line.startswith(b"[1/3]"))
         os.killpg(command.pid, signal.SIGINT)
         assert command.communicate() == (b"", b"Interrupted.\n")

@@ -27,9 +27,7 @@ def test_mean_length(length, pattern_length):
 def test_patterns_make_items_occur_together():
     baskets = list(costsim.generate(1000, patterns=100))
     singles = Counter(item for basket in baskets for item in basket)
-    [((a, b), together)] = Counter(
-        pair for basket in baskets for pair in combinations(basket, 2)
-    ).most_common(1)
+    [((a, b), together)] = Counter(pair for basket in baskets for pair in combinations(basket, 2)).most_common(1)
     assert together > 2 * singles[a] * singles[b] / 1000
 
 

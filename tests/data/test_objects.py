@@ -90,9 +90,7 @@ def test_long_frame(pd):
 
 
 def test_frame_and_series_of_baskets(pd):
-    assert (
-        list(costsim.load(pd.DataFrame([["a", "c"], [None, None], ["c", "b"]]), format="baskets")) == BASKETS
-    )
+    assert list(costsim.load(pd.DataFrame([["a", "c"], [None, None], ["c", "b"]]), format="baskets")) == BASKETS
     assert list(costsim.load(pd.DataFrame([[1, 2], [3, None]]), format="baskets")) == [[1, 2], [3]]
     assert list(costsim.load(pd.Series(BASKETS))) == BASKETS
     with pytest.raises(InputError, match="column of baskets alone"):

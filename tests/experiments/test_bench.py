@@ -91,9 +91,7 @@ def test_only_what_changed_runs_again(orders):
     assert plan_of_rerun() == (12, 0, 4)
 
 
-@pytest.mark.parametrize(
-    ("fault", "message"), [("compile", "tiny.py:26: in tiny"), ("crash", "the worker died")]
-)
+@pytest.mark.parametrize(("fault", "message"), [("compile", "tiny.py:26: in tiny"), ("crash", "the worker died")])
 def test_a_failure_is_recorded_and_loses_no_other_run(orders, fault, message):
     edit("config.yaml", "[100, 10%]", "100")
     if fault == "crash":

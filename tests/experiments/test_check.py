@@ -15,9 +15,7 @@ PLANTED = "tids[0] = (step ^ (step + 1) ^ (step + 2)) >> 40"
 @pytest.fixture
 def baseline(workspace):
     Path("model.yaml").write_text("extends: pentium4\nL2: {size: 64KiB}\n")
-    invoke(
-        "run data.dat -s 10% -m tiny.py:tiny --machine model.yaml --set memory.latency=90ns --json base.json"
-    )
+    invoke("run data.dat -s 10% -m tiny.py:tiny --machine model.yaml --set memory.latency=90ns --json base.json")
     return Path("base.json")
 
 

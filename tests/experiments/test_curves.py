@@ -51,7 +51,4 @@ def test_choices_have_crossovers_but_no_knees():
 
 def test_a_grid_has_curves_along_each_parameter():
     runs = [make_run(x * y, point={"x": x, "y": y}) for x in (1, 2, 3) for y in (10, 20)]
-    assert (
-        sorted((family.path, len(family.runs["a"])) for family in curves(runs))
-        == [("x", 3)] * 2 + [("y", 2)] * 3
-    )
+    assert sorted((family.path, len(family.runs["a"])) for family in curves(runs)) == [("x", 3)] * 2 + [("y", 2)] * 3

@@ -38,9 +38,7 @@ def test_runs_that_differ_in_one_setting_pair():
 
 def test_what_spoils_a_comparison_is_named():
     old = make_run(model={"name": "x", "L2": {"size": 1}}, cost_rules=1)
-    new = make_run(
-        model={"name": "y", "L2": {"size": 2}, "L3": {}}, cost_rules=2, dataset=DATASET | {"sha256": "1"}
-    )
+    new = make_run(model={"name": "y", "L2": {"size": 2}, "L3": {}}, cost_rules=2, dataset=DATASET | {"sha256": "1"})
     assert RunDiff(old, new).obstacles == [
         "the data differ (data.dat)",
         "the model differs (L2.size 1 → 2, L3 added)",
@@ -65,9 +63,7 @@ def test_a_limit_is_exact(limit, ticks, passed):
 
 
 def test_other_patterns_fail_at_any_cost():
-    verdict = Verdict(
-        [RunDiff(make_run(checksum="1"), make_run(checksum="2"))], parse_limits(None, ["ticks"])
-    )
+    verdict = Verdict([RunDiff(make_run(checksum="1"), make_run(checksum="2"))], parse_limits(None, ["ticks"]))
     assert not verdict
     assert "the patterns differ" in str(verdict)
 

@@ -27,9 +27,7 @@ def test_a_grid_holds_resolved_values_once_each():
 def test_the_support_can_vary():
     assert [setup.support for setup in setups(support=None, fixed={"support": "1%"})] == [2]
     tasks = plan(DATA, [None], [Entrant.find("lcm")], ["zen3"], Grid(vary={"support": "4%..1%"}))
-    assert [(task.setup.support, task.setup.point) for task in tasks] == [
-        (n, {"support": n}) for n in (8, 4, 2)
-    ]
+    assert [(task.setup.support, task.setup.point) for task in tasks] == [(n, {"support": n}) for n in (8, 4, 2)]
 
 
 def test_an_option_applies_to_the_miners_that_have_it():

@@ -28,9 +28,7 @@ def test_values_expand(values, expected):
     assert expand_values("x", values) == expected
 
 
-@pytest.mark.parametrize(
-    "values", ["", "1,,2", [], "a..b", "1..", "0..8", "1..8:0", "50..200ns", "1..2..4", "1..5%"]
-)
+@pytest.mark.parametrize("values", ["", "1,,2", [], "a..b", "1..", "0..8", "1..8:0", "50..200ns", "1..2..4", "1..5%"])
 def test_faulty_values_are_refused(values):
     with pytest.raises(InputError, match=r"^x"):
         expand_values("x", values)

@@ -24,9 +24,7 @@ class Core:
         self.outer = Hierarchy(machine)
         self.l1, self.counts, self.times = self.outer.caches[0], self.outer.counts, self.outer.times
         self.combining = Cache(1, self.model.combining_buffers, self.model.line)
-        self.tlbs = [
-            Cache(tlb.sets, tlb.ways, machine.tlb.page) for tlb in (machine.tlb, machine.tlb2) if tlb
-        ]
+        self.tlbs = [Cache(tlb.sets, tlb.ways, machine.tlb.page) for tlb in (machine.tlb, machine.tlb2) if tlb]
         self.predictor = Predictor(machine.predictor)
         self.slot = TICK // self.core.width
         self.now = self.uops = self.stores = self.stall = self.settled = 0
@@ -155,9 +153,7 @@ class Core:
 
     def load(self, address, site, uop, operands):
         miss = self.access("load", address, site, uop, operands)
-        ready = later(
-            after(later(operands, (self.now + uop * self.slot, 0, 0)), self.model.latency), (0, miss, 0)
-        )
+        ready = later(after(later(operands, (self.now + uop * self.slot, 0, 0)), self.model.latency), (0, miss, 0))
         stored, forwarded = self.forwards.get(address // 4 % 256, (None, None))
         return later(ready, forwarded) if stored == address else ready
 
@@ -181,9 +177,7 @@ class Core:
                 wrong += time - ready - self.stall
                 self.drain("uops", time, ready)
                 self.wait(time, ready, source.cause)
-        self.times["bogus"] += min(
-            wrong + (core.mispredict_penalty - core.refill) * TICK, core.window * self.slot
-        )
+        self.times["bogus"] += min(wrong + (core.mispredict_penalty - core.refill) * TICK, core.window * self.slot)
         self.times["ticks.branch"] += wait + core.mispredict_penalty * TICK
         self.now += wait + core.mispredict_penalty * TICK
 

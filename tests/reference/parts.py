@@ -69,11 +69,7 @@ class Cache:
             self.random = (self.random * 1664525 + 1013904223) % 2**32
             way = self.random * len(group.ways) // 2**32
         else:
-            way = (
-                group.plru()
-                if self.policy == "plru"
-                else (group.used if self.policy == "lru" else group.filled)[0]
-            )
+            way = group.plru() if self.policy == "plru" else (group.used if self.policy == "lru" else group.filled)[0]
         old, group.ways[way] = group.ways[way], Line(address // self.size)
         group.touch(way)
         group.filled = [other for other in group.filled if other != way] + [way]
@@ -101,11 +97,7 @@ class Prefetcher:
 
     def targets(self, address, site):
         wanted = getattr(self, self.model.kind.replace("-", "_"))(address, site)
-        return [
-            (rank, target)
-            for rank, target in enumerate(wanted)
-            if target >= 0 and self.same_page(target, address)
-        ]
+        return [(rank, target) for rank, target in enumerate(wanted) if target >= 0 and self.same_page(target, address)]
 
     def none(self, address, site):
         return []
@@ -182,9 +174,7 @@ class Predictor:
                 path = (path * 0x2545F491 + 2 * other + taken) % 2**31
             mixed = (path ^ key) * 0x2545F491 // 2**24
             places.append(((table, mixed // 4096 % self.model.entries), mixed % 4096 | 1))
-        matches = [
-            table for table, (place, tag) in enumerate(places) if self.tagged.get(place, [0])[0] == tag
-        ]
+        matches = [table for table, (place, tag) in enumerate(places) if self.tagged.get(place, [0])[0] == tag]
         wrong = base_wrong = self.two_bit(key % self.model.entries, outcome)
         if matches:
             entry = self.tagged[places[matches[-1]][0]]

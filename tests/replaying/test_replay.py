@@ -25,7 +25,11 @@ SIX = {
 
 def geometry(code, data, last):
     parts = {"L1I": code, "L1": data, "L2": last}
-    return {f"{level}.{key}": value for level, part in parts.items() for key, value in zip(("size", "ways", "line"), part, strict=True)}
+    return {
+        f"{level}.{key}": value
+        for level, part in parts.items()
+        for key, value in zip(("size", "ways", "line"), part, strict=True)
+    }
 
 
 def by_cachegrinds_rules(references, shapes):
@@ -46,7 +50,9 @@ def by_cachegrinds_rules(references, shapes):
 
 
 REFERENCES = st.lists(
-    st.tuples(st.sampled_from("ILSM"), st.integers(0, 1500), st.sampled_from([1, 4, 8, 16, 100])), min_size=1, max_size=80
+    st.tuples(st.sampled_from("ILSM"), st.integers(0, 1500), st.sampled_from([1, 4, 8, 16, 100])),
+    min_size=1,
+    max_size=80,
 )
 
 
@@ -85,9 +91,17 @@ def test_a_bad_line_is_named(tmp_path, line):
 
 
 def test_on_other_models_a_modify_also_writes_and_a_straddle_is_two_accesses():
-    result = CliRunner().invoke(main, ["replay", "-", "--machine", "pentium4", "--json", "-"], input="I 0,1\n M 103e,4\n")
+    result = CliRunner().invoke(
+        main, ["replay", "-", "--machine", "pentium4", "--json", "-"], input="I 0,1\n M 103e,4\n"
+    )
     counters = json.loads(result.stdout)["runs"][0]["counters"]
-    assert [counters[name] for name in ("loads", "stores", "L1.reads", "L1.writes", "L1.read_misses")] == [1, 1, 2, 2, 2]
+    assert [counters[name] for name in ("loads", "stores", "L1.reads", "L1.writes", "L1.read_misses")] == [
+        1,
+        1,
+        2,
+        2,
+        2,
+    ]
     assert counters["L1I.read_misses"] == 0
     assert "L1I misses" in CliRunner().invoke(main, ["replay", "-"], input="I 0,1\n").stdout
     assert CliRunner().invoke(main, ["replay", "-"], input="==1== nothing\n").exit_code == 2
@@ -112,7 +126,10 @@ def test_real_programs_give_cachegrinds_counts(tmp_path, program):
 
     valgrind("--tool=lackey", "--trace-mem=yes", "--vex-iropt-register-updates=sp-at-mem-access", "--log-file=trace")
     for shapes in GEOMETRIES:
-        flags = [f"--{level}={size},{ways},{line}" for level, (size, ways, line) in zip(("I1", "D1", "LL"), shapes, strict=True)]
+        flags = [
+            f"--{level}={size},{ways},{line}"
+            for level, (size, ways, line) in zip(("I1", "D1", "LL"), shapes, strict=True)
+        ]
         valgrind("--tool=cachegrind", "--cache-sim=yes", "--cachegrind-out-file=counts", *flags)
         rows = dict(line.split(": ", 1) for line in (tmp_path / "counts").read_text().splitlines() if ": " in line)
         theirs = dict(zip(rows["events"].split(), map(int, rows["summary"].split()), strict=True))

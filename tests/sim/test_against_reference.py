@@ -87,6 +87,4 @@ def test_lru_and_fifo():
 @given(st.lists(st.integers(0, 5), max_size=40))
 def test_plru_is_lru_for_two_ways(lines):
     addresses = [64 * line for line in lines]
-    assert (
-        len({read_misses(addresses, size=128, ways=2, replacement=policy) for policy in ("lru", "plru")}) == 1
-    )
+    assert len({read_misses(addresses, size=128, ways=2, replacement=policy) for policy in ("lru", "plru")}) == 1

@@ -25,7 +25,15 @@ OTHER = {
     "degree": 1, "distance": 1, "prefetch.entries": 1,
 }  # fmt: skip
 # Keys that a model may not hold, or that tests/replaying covers.
-NOT_PARAMETERS = {"name", "description", "trace_rules", "L1.inclusion", "L1.paired", "L1.transfer", "L2.combining_buffers"}
+NOT_PARAMETERS = {
+    "name",
+    "description",
+    "trace_rules",
+    "L1.inclusion",
+    "L1.paired",
+    "L1.transfer",
+    "L2.combining_buffers",
+}
 IN_KERNELS = ("_ports", "multiply_latency", "divide_latency", "float_latency")
 
 

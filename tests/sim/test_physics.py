@@ -11,8 +11,7 @@ STEPS = 50_000
 random = np.random.default_rng(0)
 MACHINES = ["pentium4", "xeon-e5-1650"]
 MACHINES += [
-    pytest.param(name, marks=pytest.mark.full)
-    for name in ("athlon-xp", "athlon64", "zen3", "sapphire-rapids")
+    pytest.param(name, marks=pytest.mark.full) for name in ("athlon-xp", "athlon64", "zen3", "sapphire-rapids")
 ]
 
 
@@ -92,9 +91,7 @@ def test_prefetching_hides_a_scan(machine):
     model = load_machine(machine)
     off = {f"L{level}.prefetch.kind": "none" for level in range(1, len(model.caches) + 1)}
     values, counts = np.zeros(8 * STEPS, np.float32), np.zeros(1, np.int64)
-    helped, alone = (
-        profile(count_small, values, counts, machine=machine, overrides=o).counters for o in (None, off)
-    )
+    helped, alone = (profile(count_small, values, counts, machine=machine, overrides=o).counters for o in (None, off))
     assert helped["memory.prefetch_reads"] > 10 * helped["memory.demand_reads"]
     assert helped["ticks.memory"] < alone["ticks.memory"] / 2
 
@@ -102,9 +99,7 @@ def test_prefetching_hides_a_scan(machine):
 @pytest.mark.parametrize("machine", MACHINES)
 def test_a_sorted_branch_predicts_and_a_random_one_does_not(machine):
     values, counts = random.random(STEPS), np.zeros(1, np.int64)
-    shuffled, ordered = (
-        profile(count_small, v, counts, machine=machine).counters for v in (values, np.sort(values))
-    )
+    shuffled, ordered = (profile(count_small, v, counts, machine=machine).counters for v in (values, np.sort(values)))
     assert ordered["mispredicts"] < 50
     assert shuffled["mispredicts"] == pytest.approx(STEPS / 2, rel=0.05)
     assert shuffled["bogus_uops"] > shuffled["uops"]
@@ -114,9 +109,7 @@ def test_a_sorted_branch_predicts_and_a_random_one_does_not(machine):
 def test_updates_of_one_counter_are_serial():
     counts, machine = np.zeros(16, np.int64), load_machine("xeon-e5-1650")
     spread = np.arange(STEPS, dtype=np.uint8) % 16
-    one, many = (
-        profile(tally, counts, keys, machine=machine).counters["ticks"] for keys in (spread * 0, spread)
-    )
+    one, many = (profile(tally, counts, keys, machine=machine).counters["ticks"] for keys in (spread * 0, spread))
     assert one == pytest.approx(STEPS * machine.core.forward_latency, rel=0.05)
     assert one > 2 * many
 

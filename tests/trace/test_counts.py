@@ -63,9 +63,7 @@ def count_plainly(function, *args):
     names = {"count_test": count_test, "count_loop": count_loop}
     exec(compile(ast.fix_missing_locations(tree), "<counted>", "exec"), names)
     Counting.counts.clear()
-    names[function.__name__](
-        *(arg.copy().view(Counting) if isinstance(arg, np.ndarray) else arg for arg in args)
-    )
+    names[function.__name__](*(arg.copy().view(Counting) if isinstance(arg, np.ndarray) else arg for arg in args))
     return Counting.counts
 
 

@@ -65,11 +65,7 @@ def history_lengths(longest: int) -> list[int]:
     """A geometric series, found with integers so that every host agrees."""
     steps = TAGE_TABLES - 1
     return [
-        next(
-            length
-            for length in range(1, longest + 1)
-            if length**steps >= SHORTEST ** (steps - i) * longest**i
-        )
+        next(length for length in range(1, longest + 1) if length**steps >= SHORTEST ** (steps - i) * longest**i)
         for i in range(TAGE_TABLES)
     ]
 

@@ -25,9 +25,7 @@ class Streams(NamedTuple):
     def propose(self, address: int, cell: int) -> tuple[int, int, int]:
         line = address >> (self.shift & 63)
         low, high = line & ~self.page_mask, line | self.page_mask
-        stream = find_between(
-            self.entries, self.latest, 0, max(line - self.reach, low), min(line + self.reach, high)
-        )
+        stream = find_between(self.entries, self.latest, 0, max(line - self.reach, low), min(line + self.reach, high))
         head, direction, count = line, 0, 0
         if stream == self.entries:
             stream = oldest(self.entries, self.stamps, 0)

@@ -34,9 +34,7 @@ SUPPORTS = {
 
 def count_with_pyfim(algorithm: Callable[..., Any], path: Path, support: int) -> int:
     with gzip.open(path) as file:
-        transactions = [
-            line.split() for line in file
-        ]  # quicker than converting to ints, which pyfim hashes too
+        transactions = [line.split() for line in file]  # quicker than converting to ints, which pyfim hashes too
     transactions.append([])  # or it omits the sets that are in every transaction
     return int(sum(algorithm(transactions, supp=-support, report="#").values()))
 

@@ -44,9 +44,7 @@ def main() -> None:
         job = subsets_job(writer, arguments.simulated_items)
         profile = costsim.profile(job.kernel, *job.args, machine=arguments.machine)
         simulated = job.summary(profile.value)["patterns"]
-        costs = " | ".join(
-            f"{profile.counters[key] / simulated:.1f}" for key in ("ticks", "uops", "mispredicts")
-        )
+        costs = " | ".join(f"{profile.counters[key] / simulated:.1f}" for key in ("ticks", "uops", "mispredicts"))
         print(f"| {writer} | {seconds / patterns * 1e9:.1f} | {costs} |", flush=True)
 
 

@@ -185,9 +185,7 @@ def apriori(db: Database, support: int, out: Output, options: Options) -> None:
     while len(level.sets) > 0:
         report_level(level, out)
         if options.prune == "on":
-            candidates = generate_candidates(
-                level.sets, build_trie(level.sets, db.item_count(), options.edges)
-            )
+            candidates = generate_candidates(level.sets, build_trie(level.sets, db.item_count(), options.edges))
         else:
             candidates = generate_candidates(level.sets, None)
         if len(candidates) == 0:

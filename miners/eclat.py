@@ -95,9 +95,7 @@ def join_diffsets(left: Array, right: Array, out: Array, slack: int, options: Li
 
 
 @kernel(checked=False)
-def join_bitsets(
-    left: Array, right: Array, out: Array, slack: int, options: BitsetOptions
-) -> tuple[int, int]:
+def join_bitsets(left: Array, right: Array, out: Array, slack: int, options: BitsetOptions) -> tuple[int, int]:
     lost = 0
     for i in range(len(left)):
         word = left[i]
@@ -150,9 +148,7 @@ def search(
 
 
 @kernel
-def eclat(
-    db: Database, sets: Lists, support: int, out: Output, join: Join, deeper: Join, options: Any
-) -> None:
+def eclat(db: Database, sets: Lists, support: int, out: Output, join: Join, deeper: Join, options: Any) -> None:
     family = Family(identity(db.item_count()), db.supports, sets)
     if options.pairs == "on":
         search(family, db.count_pairs(), support, out, join, deeper, options)

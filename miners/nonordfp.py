@@ -220,9 +220,5 @@ def nonordfp_sparse(db: Database, support: int, out: Output, options: Options) -
     nonordfp(db, support, out, "sparse", options)
 
 
-DENSE = Miner(
-    nonordfp_dense, "FP-growth on arrays, sweeping every earlier node", Options(), order="descending"
-)
-SPARSE = Miner(
-    nonordfp_sparse, "FP-growth on arrays, visiting live nodes only", Options(), order="descending"
-)
+DENSE = Miner(nonordfp_dense, "FP-growth on arrays, sweeping every earlier node", Options(), order="descending")
+SPARSE = Miner(nonordfp_sparse, "FP-growth on arrays, visiting live nodes only", Options(), order="descending")

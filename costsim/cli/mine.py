@@ -11,9 +11,7 @@ from costsim.errors import InputError
 
 @click.command()
 @click.argument("data")
-@click.option(
-    "-s", "--support", required=True, help="A count (570), a percentage (0.5%) or a fraction (0.005)."
-)
+@click.option("-s", "--support", required=True, help="A count (570), a percentage (0.5%) or a fraction (0.005).")
 @click.option("-m", "--miner", help="NAME, NAME:option=value,... or FILE.py:name.  [default: lcm]")
 @click.option("--target", type=click.Choice(["all", "closed", "maximal"]), default="all", show_default=True)
 @click.option("-o", "--output", metavar="FILE", help="Where to write; .gz, .bz2 and .xz compress.")
@@ -74,9 +72,7 @@ def miners(names: tuple[str, ...]) -> None:
             click.echo(error, err=True)  # one broken package must not hide the other miners
             continue
         with formatter.section(choice.name):
-            formatter.write_text(
-                f"{choice.miner.summary} (targets: {', '.join(choice.miner.targets)})".strip()
-            )
+            formatter.write_text(f"{choice.miner.summary} (targets: {', '.join(choice.miner.targets)})".strip())
             formatter.write_dl(
                 [
                     (f"{key}={choice.options[key]}", f"{option.help} [{option.describe()}]".strip())

@@ -73,9 +73,7 @@ class Patterns:
         return written
 
     def _job(self, **output: Any) -> Job:
-        return make_job(
-            self.choice, self.dataset, self.support, self.target, max_patterns=self.max_patterns, **output
-        )
+        return make_job(self.choice, self.dataset, self.support, self.target, max_patterns=self.max_patterns, **output)
 
     def __repr__(self) -> str:
         return f"<Patterns: {self.target} sets of {self.dataset.name!r} at support {self.support:,}>"

@@ -20,9 +20,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 def _quoted(label: object) -> str:
     """A JSON string that stays on its line and cannot steer a terminal."""
     text = json.dumps(str(label), ensure_ascii=False)
-    return (
-        text if text.isprintable() else "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
-    )
+    return text if text.isprintable() else "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
 
 
 def _fimi_label(label: object) -> str:

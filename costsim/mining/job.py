@@ -25,9 +25,7 @@ class Task(NamedTuple):
 
 
 @kernel(phase="mine")
-def run_miner(
-    task: Task, miner: Callable[..., Any], options: Any, limit: Limit, style: Style | None
-) -> Totals:
+def run_miner(task: Task, miner: Callable[..., Any], options: Any, limit: Limit, style: Style | None) -> Totals:
     db, originals = recode(task.transactions, task.item_count, task.support, task.descending)
     out = open_output(task.target, limit, style, originals)
     if options is None:
@@ -75,9 +73,7 @@ def make_job(
     limit = pattern_limit(dataset, support, target, max_patterns)
     style = None
     if sink is not None:
-        style = output_format.style(
-            dataset.labels if labels is None else labels, choice.options["writer"], sink
-        )
+        style = output_format.style(dataset.labels if labels is None else labels, choice.options["writer"], sink)
     transactions = Lists(dataset.items, dataset.starts)
     task = Task(transactions, len(dataset.labels), support, choice.options["order"] == "descending", target)
     return Job(run_miner, (task, choice.miner.kernel, choice.kernel_options(), limit, style))

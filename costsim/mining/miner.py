@@ -71,9 +71,7 @@ class Miner:
         try:
             inspect.signature(self.kernel).bind(*wanted)
         except TypeError:
-            raise InputError(
-                f"the miner {self.kernel.function.__name__} must take ({', '.join(wanted)})"
-            ) from None
+            raise InputError(f"the miner {self.kernel.function.__name__} must take ({', '.join(wanted)})") from None
         if not self.targets or not set(self.targets) <= set(TARGETS):
             raise InputError(f"a miner's targets are a tuple of {', '.join(TARGETS)}, not {self.targets!r}")
         if self.order not in self.orders or not set(self.orders) <= set(ORDERS):

@@ -9,9 +9,7 @@ from costsim.mining.database import Array
 from costsim.mining.writers import Style, Writer, open_writer
 from costsim.trace.kernel import Callback, kernel
 
-_TALLY = np.dtype(
-    [(name, np.int64) for name in ("depth", "patterns", "sum_support", "sum_length", "checksum")]
-)
+_TALLY = np.dtype([(name, np.int64) for name in ("depth", "patterns", "sum_support", "sum_length", "checksum")])
 # Sums are taken modulo 2^63, where wrapping machine words and Python's integers agree.
 _MODULUS_MASK = (1 << 63) - 1
 

@@ -40,9 +40,7 @@ class MinerChoice:
             if key not in declared:
                 others = [name for name, miner in BUILT_IN.items() if key in miner.declared_options()]
                 hint = f"Miners that have it: {', '.join(others)}. " if others else ""
-                raise InputError(
-                    f"{self.name} has no option {typed!r}. {hint}Its options: {', '.join(declared)}"
-                )
+                raise InputError(f"{self.name} has no option {typed!r}. {hint}Its options: {', '.join(declared)}")
             try:
                 options[key] = declared[key].parse(value)
             except ValueError:
@@ -125,9 +123,7 @@ def _named(name: str) -> Miner:
     names = miner_names()
     close = get_close_matches(name, names, n=1, cutoff=0.5)
     hint = f"Did you mean {close[0]}? " if close else ""
-    raise InputError(
-        f"there is no miner {name!r}. {hint}Choose from {', '.join(names)}, or give FILE.py:name"
-    )
+    raise InputError(f"there is no miner {name!r}. {hint}Choose from {', '.join(names)}, or give FILE.py:name")
 
 
 def _from_file(path: Path, name: str | None) -> Miner:

@@ -48,9 +48,7 @@ def verify(choice: MinerChoice) -> None:
             dataset = load(baskets)
             chunks: list[bytes] = []
             ids = range(len(dataset.labels))
-            job = make_job(
-                choice, dataset, support, target, sink=chunks.append, output_format=ID_LINES, labels=ids
-            )
+            job = make_job(choice, dataset, support, target, sink=chunks.append, output_format=ID_LINES, labels=ids)
             job.kernel(*job.args)
             fault = _fault(list(read_patterns(chunks, dataset.labels)), brute_force(baskets, support, target))
             if fault:

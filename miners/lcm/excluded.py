@@ -66,9 +66,7 @@ class Outsiders(NamedTuple):
         return best, entries
 
     @kernel(checked=False)
-    def merge(
-        self, found: Occurrences, excluded: Excluded, groups: Lists, weights: Array, room: int
-    ) -> Excluded:
+    def merge(self, found: Occurrences, excluded: Excluded, groups: Lists, weights: Array, room: int) -> Excluded:
         """The frequent ones of each group of rows: their intersection if closed, or else weighted union."""
         starts = np.empty(groups.length() + 1, np.int64)
         merged = Excluded(np.empty(room, np.int32), np.empty(room, np.int32), starts)

@@ -41,9 +41,7 @@ def empty_tree(bits: int) -> PrefixTree:
 
 
 @kernel(checked=False)
-def mine_tree(
-    tree: PrefixTree, names: Array, total: int, perfect: Array, held: int, support: int, out: Output
-) -> None:
+def mine_tree(tree: PrefixTree, names: Array, total: int, perfect: Array, held: int, support: int, out: Output) -> None:
     """Report the pattern, of support `total`, and its extensions by the items `names`. Empties the tree.
 
     The tree holds the bitmaps of the pattern's occurrences, and `perfect[:held]` its perfect extensions.

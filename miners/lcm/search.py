@@ -93,9 +93,7 @@ def expand_all(search: Search, tree: PrefixTree, found: Occurrences, held: int, 
 
 
 @kernel(checked=False)
-def expand_closed(
-    search: Search, outsiders: Outsiders, found: Occurrences, excluded: Excluded, out: Output
-) -> None:
+def expand_closed(search: Search, outsiders: Outsiders, found: Occurrences, excluded: Excluded, out: Output) -> None:
     """Report a pattern's closure and its extensions, if they are closed or maximal."""
     best, excluded_entries = outsiders.survey(found, excluded)
     if best == found.support():  # the closure holds an excluded item, so it belongs to that item's branch

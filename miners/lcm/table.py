@@ -134,9 +134,7 @@ def find_slot(table: Table, slots: Array, mask: int, tail: Array) -> int:
 
 
 @kernel(checked=False)
-def reduce(
-    found: Occurrences, renaming: Renaming, new: Table, tree: PrefixTree | None, homes: Array | None
-) -> Table:
+def reduce(found: Occurrences, renaming: Renaming, new: Table, tree: PrefixTree | None, homes: Array | None) -> Table:
     """Database reduction: fill `new` with the renamed rows, merging equal ones, and return the part used.
 
     Given a tree, every mask is added to it, and rows that are only a mask are left out. Given `homes`, it
@@ -166,9 +164,7 @@ def reduce(
             new.weights[slots[slot] - 1] += weight
         if homes is not None:
             homes[i] = slots[slot] - 1
-    return Table(
-        new.names, new.dense, new.weights[:size], new.masks, Lists(values[:used], starts[: size + 1])
-    )
+    return Table(new.names, new.dense, new.weights[:size], new.masks, Lists(values[:used], starts[: size + 1]))
 
 
 @kernel(checked=False)

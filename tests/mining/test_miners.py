@@ -43,9 +43,7 @@ def every_combination():
 def one_change_at_a_time():
     for name, miner in BUILT_IN.items():
         defaults = find_miner(name).options
-        changes = [
-            f":{k}={v}" for k, values in option_values(name).items() for v in values if v != defaults[k]
-        ]
+        changes = [f":{k}={v}" for k, values in option_values(name).items() for v in values if v != defaults[k]]
         yield from product([name + change for change in ["", *changes]], miner.targets)
 
 
@@ -61,9 +59,7 @@ def check(spec, target, task, execute):
     baskets, support = task
     dataset, chunks = costsim.load(baskets), []
     ids = range(len(dataset.labels))
-    job = make_job(
-        find_miner(spec), dataset, support, target, sink=chunks.append, output_format=ID_LINES, labels=ids
-    )
+    job = make_job(find_miner(spec), dataset, support, target, sink=chunks.append, output_format=ID_LINES, labels=ids)
     value = execute(job)
     expected = brute_force(baskets, support, target)
     assert sorted(read_patterns(chunks, dataset.labels)) == expected
@@ -114,9 +110,7 @@ def test_totals_and_checksum_depend_on_neither_the_miner_nor_the_rendering(name,
 
 
 def test_the_checksum_tells_apart_patterns_with_equal_totals(plain):
-    jobs = [
-        make_job(find_miner("lcm"), costsim.load(rows), 1) for rows in ([[1, 2], [3, 4]], [[1, 3], [2, 4]])
-    ]
+    jobs = [make_job(find_miner("lcm"), costsim.load(rows), 1) for rows in ([[1, 2], [3, 4]], [[1, 3], [2, 4]])]
     first, second = map(call, jobs)
     assert jobs[0].summary(first) == jobs[1].summary(second)
     assert jobs[0].checksum(first) != jobs[1].checksum(second)

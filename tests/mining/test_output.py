@@ -35,9 +35,7 @@ def test_a_compressed_name_compresses(tmp_path):
 
 
 @pytest.mark.parametrize("writer", WRITERS)
-@pytest.mark.parametrize(
-    "labels", [[0, 9, 10, -1, 2**40, 10**18 - 1, 10**18], ["0", "007", "12", "a b", "é"]]
-)
+@pytest.mark.parametrize("labels", [[0, 9, 10, -1, 2**40, 10**18 - 1, 10**18], ["0", "007", "12", "a b", "é"]])
 def test_every_writer_gives_the_same_bytes(tmp_path, writer, labels):
     baskets = [labels] * 9 + [labels[1:]]
     text = written(tmp_path / "p.jsonl", baskets, 1, f"lcm:writer={writer}")
@@ -92,8 +90,6 @@ def test_patterns_can_be_used_more_than_once():
 
 
 def test_a_dataframe_has_its_columns_even_when_empty():
-    assert costsim.mine([["a"], ["a"]], 2).to_dataframe().to_dict("records") == [
-        {"items": ("a",), "support": 2}
-    ]
+    assert costsim.mine([["a"], ["a"]], 2).to_dataframe().to_dict("records") == [{"items": ("a",), "support": 2}]
     empty = costsim.mine([["a"]], 2).to_dataframe()
     assert (len(empty), list(empty), empty["support"].dtype) == (0, ["items", "support"], "int64")

@@ -117,6 +117,8 @@ int main(int count, char **words) {
     int64_t na, nb, nout = atoll(words[4]);
     int32_t *a = read_array(words[2], &na), *b = read_array(words[3], &nb), *out = aligned_alloc(64, nout * 4);
     memset(out, 0, nout * 4);
+    static volatile char ballast[1 << 20]; /* so that the kernel starts with a cold L1, as in costsim */
+    for (size_t k = 0; k < sizeof ballast; k += 32) ballast[k] = 1;
     for (size_t k = 0; k < sizeof KERNELS / sizeof *KERNELS; k++) {
         if (strcmp(KERNELS[k].name, words[1])) continue;
         struct timespec start, end;

@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from costsim.automata.link import BoardLink as BoardLink
+    from costsim.automata.link import attach_board as attach_board
     from costsim.data.dataset import Dataset as Dataset
     from costsim.data.generate import generate as generate
     from costsim.data.load import load as load
@@ -22,7 +24,9 @@ if TYPE_CHECKING:
     from costsim.experiments.results import Run as Run
     from costsim.experiments.results import read_results as read_results
     from costsim.experiments.watcher import Watcher as Watcher
+    from costsim.machine.board import Board as Board
     from costsim.machine.load import load_machine as load_machine
+    from costsim.machine.load import load_model as load_model
     from costsim.machine.schema import Machine as Machine
     from costsim.mining.api import Patterns as Patterns
     from costsim.mining.api import count as count
@@ -35,6 +39,9 @@ if TYPE_CHECKING:
     from costsim.mining.miner import Switch as Switch
     from costsim.mining.output import Output as Output
     from costsim.mining.patterns import Pattern as Pattern
+    from costsim.native.calibration import calibrate as calibrate
+    from costsim.native.measuring import Measurement as Measurement
+    from costsim.native.measuring import measure as measure
     from costsim.profiling import Profile as Profile
     from costsim.profiling import profile as profile
     from costsim.replaying.replay import replay as replay
@@ -60,7 +67,7 @@ _EXPORTS = {
     "costsim.experiments.gate": ["gate"],
     "costsim.experiments.results": ["Results", "Run", "read_results"],
     "costsim.experiments.watcher": ["Watcher"],
-    "costsim.machine.load": ["load_machine"],
+    "costsim.machine.load": ["load_model", "load_machine"],
     "costsim.machine.schema": ["Machine"],
     "costsim.mining.database": ["Array", "Database", "Lists", "PairCounts"],
     "costsim.mining.miner": ["Miner", "Switch"],
@@ -72,6 +79,10 @@ _EXPORTS = {
     "costsim.mining.patterns": ["Pattern"],
     "costsim.trace.kernel": ["Callback", "kernel", "plain_python"],
     "costsim.trace.primitives": ["popcount", "select", "trailing_zeros"],
+    "costsim.machine.board": ["Board"],
+    "costsim.automata.link": ["BoardLink", "attach_board"],
+    "costsim.native.measuring": ["Measurement", "measure"],
+    "costsim.native.calibration": ["calibrate"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = sorted(_HOMES)

@@ -52,7 +52,7 @@ L2:
     degree: 2                 # estimate: one pair of lines
     distance: 4               # [Intel] 6-4: 256 bytes ahead
     entries: 8                # [Intel] 6-5
-    threshold: 128            # estimate: [Intel] 6-19 says it helps below half its trigger distance, taken as 256
+    threshold: 64             # estimate: [Intel] 6-19 says it helps below half its trigger distance, taken as 256
     page_limit: 4 KiB         # [Intel] 6-5
 
 TLB:

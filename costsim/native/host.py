@@ -8,12 +8,22 @@ from pathlib import Path
 from costsim.machine.units import parse_size
 
 
+def _cpu() -> int:
+    """The one that is measured. On hybrid chips the performance cores come first."""
+    return min(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
+
+
+def pin_thread() -> None:
+    """Keep the calling thread on one core, so that its caches and its kind of counters stay the same."""
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {_cpu()})
+
+
 @cache
 def caches() -> dict[str, dict[str, int]]:
     """The size, ways and line of each level of data cache. Empty where the system does not tell."""
-    cpu = min(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
     found = {}
-    for folder in sorted(Path(f"/sys/devices/system/cpu/cpu{cpu}/cache").glob("index*")):
+    for folder in sorted(Path(f"/sys/devices/system/cpu/cpu{_cpu()}/cache").glob("index*")):
         try:
             kind, level, size, ways, line = (
                 (folder / name).read_text().strip()

@@ -50,7 +50,7 @@ class Trial:
     """
 
     def __init__(self, kernel: Kernel, args: Sequence[Any], build: str = FAITHFUL) -> None:
-        self._meters: list[Meter] = []
+        self.meters: list[Meter] = []
         args = self._wrap(tuple(args))
         self.call = IsolatedCall(rewrite(kernel, args, build), args, huge_pages=False)
         compiled(self.call.program)
@@ -64,7 +64,7 @@ class Trial:
             return thing
 
         def unmetered(*args: Any) -> int:
-            with _switched(self._meters[::-1], on=False):
+            with _switched(self.meters[::-1], on=False):
                 return thing(*args)
 
         return Callback(unmetered)
@@ -74,10 +74,11 @@ class Trial:
         stopwatch = Stopwatch()
 
         def metered() -> int:
-            self._meters = [*open_meters(), stopwatch]
+            host.pin_thread()
+            self.meters = [*open_meters(), stopwatch]
             self.call.reset()
             empty_the_caches()
-            with _switched(self._meters, on=True):
+            with _switched(self.meters, on=True):
                 return self.call.enter()
 
         if in_thread(metered, lambda: None, self.call.stop):

@@ -1,0 +1,94 @@
+"""Predicted against measured time, on a model of this host. Writes reports/accuracy.md.
+
+costsim calibrate -o host.yaml
+python benchmarks/accuracy.py host.yaml FOLDER      the folder holds the datasets of reports/accuracy.yaml
+"""
+
+import sys
+from itertools import combinations
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+import kernels
+from reporting import ROOT, table, write_report
+
+import costsim
+from costsim.experiments.config import read_config
+from costsim.mining.job import make_job
+from costsim.native.measuring import BUILDS, measure_trials, new_trial
+
+ERROR_TARGET, RANKING_TARGET, DISTINCT = 0.15, 0.95, 1.15
+REPEATS = 5
+
+
+class Point(NamedTuple):
+    task: str
+    name: str
+    predicted: float
+    formula: float
+    faithful: float
+    optimised: float
+
+
+def point(machine, task, name, kernel, args):
+    profile = costsim.profile(kernel, *args, machine=machine)
+    counters, last = profile.counters, f"L{len(machine.caches)}"
+    first, far = (counters[f"{level}.read_misses"] + counters[f"{level}.write_misses"] for level in ("L1", last))
+    formula = counters["loads"] + counters["stores"] - first + 5 * (first - far) + 35 * far
+    measured = measure_trials([new_trial(kernel, args, {}, build) for build in BUILDS], REPEATS)
+    result = Point(task, name, profile.seconds, formula, *(one.seconds for one in measured))
+    print(result, file=sys.stderr, flush=True)
+    return result
+
+
+def error(points, guess, truth="faithful", scale=1.0):
+    return fmean(abs(scale * getattr(one, guess) / getattr(one, truth) - 1) for one in points)
+
+
+def ranked(points, guess, truth="faithful"):
+    pairs = [sorted(pair, key=lambda one: getattr(one, truth)) for pair in combinations(points, 2)]
+    clear = [(a, b) for a, b in pairs if a.task == b.task and getattr(b, truth) > DISTINCT * getattr(a, truth)]
+    right = sum(getattr(a, guess) < getattr(b, guess) for a, b in clear)
+    return f"{right} of {len(clear)} ({right / len(clear):.1%})"
+
+
+def main(model, folder):
+    machine = costsim.load_machine(model)
+    miners = []
+    for task in read_config(ROOT / "reports" / "accuracy.yaml")[0].tasks(folder):
+        job = make_job(task.entrant.choice, task.dataset, task.setup.support)
+        miners.append(point(machine, task.setup.task, task.setup.miner, job.kernel, job.args))
+    small = [point(machine, "kernels", case.name, case.kernel, case.arguments()) for case in kernels.cases(1 << 22)]
+    everything = miners + small
+    scale = min((one.faithful / one.formula for one in everything), key=lambda k: error(everything, "formula", scale=k))
+    methods = {
+        "costsim": ("predicted", "faithful", 1),
+        "the usual formula, best scaled": ("formula", "faithful", scale),
+        "costsim, against the optimised build": ("predicted", "optimised", 1),
+    }
+    summary = [
+        [name, *(f"{error(points, *how):.1%}" for points in (miners, small, everything)), ranked(miners, *how[:2])]
+        for name, how in methods.items()
+    ]
+    rows = [
+        [one.task, one.name, *(f"{1e3 * seconds:,.2f}" for seconds in (one.optimised, one.faithful, one.predicted)),
+         f"{one.predicted / one.faithful - 1:+.0%}"]
+        for one in everything
+    ]  # fmt: skip
+    write_report(
+        "accuracy.md",
+        "# Predicted against measured time",
+        f"Made by `python benchmarks/accuracy.py MODEL FOLDER`, from `reports/accuracy.yaml`. The model: {machine.description},\n"
+        f"at {machine.clock / 1e9:.2f} GHz. It was fitted to microbenchmarks alone, none of which is timed here. Measured times are\n"
+        f"medians of {REPEATS} runs of the faithful build. The usual formula is L1 hits + 5 × outer hits + 35 × memory accesses, on the\n"
+        "same simulated counts, with the one scale that makes its error least.",
+        f"The targets are a mean absolute error of {ERROR_TARGET:.0%}, and {RANKING_TARGET:.0%} of the pairs of miners ranked rightly "
+        f"where they differ by over {DISTINCT - 1:.0%}.",
+        table(["mean absolute error", "miners", "kernels", "all", "pairs ranked rightly"], summary),
+        table(["task", "", "optimised, ms", "faithful, ms", "predicted, ms", "error"], rows),
+    )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], Path(sys.argv[2]))

@@ -7,7 +7,9 @@ if TYPE_CHECKING:
     from costsim.automata.link import BoardLink as BoardLink
     from costsim.automata.link import attach_board as attach_board
     from costsim.data.dataset import Dataset as Dataset
+    from costsim.data.dataset import Sequences as Sequences
     from costsim.data.generate import generate as generate
+    from costsim.data.generate_sequences import generate_sequences as generate_sequences
     from costsim.data.load import load as load
     from costsim.errors import CostsimError as CostsimError
     from costsim.errors import InputError as InputError
@@ -31,14 +33,19 @@ if TYPE_CHECKING:
     from costsim.mining.api import Patterns as Patterns
     from costsim.mining.api import count as count
     from costsim.mining.api import mine as mine
+    from costsim.mining.customers import Customers as Customers
     from costsim.mining.database import Array as Array
     from costsim.mining.database import Database as Database
     from costsim.mining.database import Lists as Lists
     from costsim.mining.database import PairCounts as PairCounts
+    from costsim.mining.listing import Listing as Listing
+    from costsim.mining.listing import Role as Role
+    from costsim.mining.listing_miner import ListingMiner as ListingMiner
     from costsim.mining.miner import Miner as Miner
     from costsim.mining.miner import Switch as Switch
     from costsim.mining.output import Output as Output
     from costsim.mining.patterns import Pattern as Pattern
+    from costsim.mining.workers import Workers as Workers
     from costsim.native.calibration import calibrate as calibrate
     from costsim.native.measuring import Measurement as Measurement
     from costsim.native.measuring import measure as measure
@@ -55,7 +62,7 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that the command line starts quickly.
 _EXPORTS = {
-    "costsim.data.dataset": ["Dataset"],
+    "costsim.data.dataset": ["Sequences", "Dataset"],
     "costsim.data.generate": ["generate"],
     "costsim.data.load": ["load"],
     "costsim.errors": ["CostsimError", "InputError", "KernelError", "LimitError"],
@@ -83,6 +90,11 @@ _EXPORTS = {
     "costsim.automata.link": ["BoardLink", "attach_board"],
     "costsim.native.measuring": ["Measurement", "measure"],
     "costsim.native.calibration": ["calibrate"],
+    "costsim.data.generate_sequences": ["generate_sequences"],
+    "costsim.mining.customers": ["Customers"],
+    "costsim.mining.listing": ["Listing", "Role"],
+    "costsim.mining.listing_miner": ["ListingMiner"],
+    "costsim.mining.workers": ["Workers"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = sorted(_HOMES)

@@ -45,6 +45,11 @@ class Profile:
     def seconds(self) -> float:
         return self.counters["ticks"] / self.machine.clock
 
+    def _repr_html_(self) -> str:
+        from costsim.report.page import profile_html
+
+        return profile_html(self)
+
 
 def profile(
     kernel: Any,

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo lint test test-full
+.PHONY: install demo figures lint test test-full
 
 install: .venv/installed
 
@@ -12,6 +12,11 @@ install: .venv/installed
 
 demo: install
 	$(BIN)/costsim demo
+
+figures: install
+	mkdir -p build docs/figures
+	$(BIN)/costsim demo --json build/demo.json -o build/demo.html
+	$(BIN)/costsim report build/demo.json --figure friendliness -o docs/figures/friendliness.svg
 
 lint: install
 	$(BIN)/ruff check .

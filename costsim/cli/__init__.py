@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from costsim.cli import data, experiments, gate, machines, mine, replay
+from costsim.cli import automata, calibrate, data, experiments, gate, machines, mine, replay, report
 from costsim.errors import CostsimError
 
 BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
@@ -62,11 +62,14 @@ for _command in (
     experiments.bench,
     experiments.demo,
     replay.replay,
+    report.report,
     gate.diff,
     gate.check,
     mine.mine,
     mine.miners,
     machines.machines,
+    calibrate.calibrate,
+    automata.automata,
     data.generate,
     data.datasets,
 ):

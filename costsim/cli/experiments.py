@@ -66,8 +66,6 @@ def _simulate(
     read_options: dict[str, Any],
     **options: Any,
 ) -> "Results":
-    if support is None and "support" not in {**options["overrides"], **options.get("vary", {})}:
-        raise click.UsageError("Missing option '-s' / '--support'.")
     from costsim.cli.progress import show_progress
     from costsim.experiments.api import sweep
     from costsim.experiments.plan import Data, miner_file
@@ -102,19 +100,21 @@ def write_results(results: "Results", json_path: str | None) -> None:
     help="Break each run down. Repeatable.",
 )
 @top_option(12)
-def run(by: tuple[str, ...], top: int, **task: Any) -> None:
+@click.option("--profile", is_flag=True, help="Show every counter.")
+def run(by: tuple[str, ...], top: int, profile: bool, **task: Any) -> None:
     """Simulate miners on machines, and compare their costs."""
     results = _simulate(**task)
     if task["json_path"] == "-":
         return
-    from costsim.report.comparison import print_breakdown, print_comparison
+    from costsim.report.comparison import print_breakdown, print_comparison, print_explanations, print_profile
     from costsim.report.terminal import open_console
 
     console = open_console()
-    print_comparison(console, results)
+    (print_profile if profile else print_comparison)(console, results.runs)
     for each in results:
         for part in by:
             print_breakdown(console, each, part, top)
+    print_explanations(console, results.runs)
 
 
 @click.command()
@@ -146,11 +146,11 @@ def sweep(counter: str | None, **task: Any) -> None:
 def bench(config: str, output: str, **options: Any) -> None:
     """Run an experiment described in YAML, or resume it.
 
-    CONFIG is a file, or one of those bundled: demo, tour, cache-size, ablation.
+    CONFIG is a file, or one of those bundled: demo, tour, cache-size, ablation, toppi.
     """
     from costsim.cli.progress import show_progress
     from costsim.experiments.bench import RESULTS_FILE, bench
-    from costsim.report.comparison import print_comparison
+    from costsim.report.comparison import print_comparison, print_failures
     from costsim.report.sweeps import print_sweep
     from costsim.report.terminal import open_console, say
 
@@ -162,8 +162,7 @@ def bench(config: str, output: str, **options: Any) -> None:
     print_comparison(console, [each for each in results if not each.point])
     print_sweep(console, [each for each in results if each.point])
     path = os.path.join(output, RESULTS_FILE)
-    for failure in results.failures:
-        say(errors, f"Failed: {failure.title} ({failure.task}): {failure.error}")
+    print_failures(errors, results.failures)
     if results.failures:
         failed = len(results.failures)
         raise CostsimError(f"{failed:,} of {failed + len(results):,} runs failed; {path} has them and the rest")
@@ -171,17 +170,21 @@ def bench(config: str, output: str, **options: Any) -> None:
 
 
 @click.command()
+@click.option("-o", "--output", metavar="FILE", default="costsim-demo.html", show_default=True, help="The report.")
 @json_option
 @jobs_option
-def demo(json_path: str | None, jobs: int | None) -> None:
-    """Compare three miners on generated baskets."""
+def demo(output: str, json_path: str | None, jobs: int | None) -> None:
+    """Compare three miners on generated baskets, and write a page about them."""
     from costsim.cli.progress import show_progress
     from costsim.experiments.config import read_config
     from costsim.experiments.runner import Runner
-    from costsim.report.comparison import print_breakdown, print_comparison
-    from costsim.report.terminal import open_console
+    from costsim.report.comparison import print_breakdown, print_comparison, print_explanations
+    from costsim.report.formats import format_of
+    from costsim.report.terminal import open_console, say
 
     check_destination(json_path, [])
+    check_destination(output, [])
+    format_of(output)
     with show_progress() as watcher:
         watcher.note("Each miner is compiled the first time that it runs; later runs start at once.")
         config, folder = read_config("demo")
@@ -191,3 +194,6 @@ def demo(json_path: str | None, jobs: int | None) -> None:
         console = open_console()
         print_comparison(console, results)
         print_breakdown(console, max(results, key=lambda each: each.seconds), "line", 5)
+        print_explanations(console, results.runs)
+    results.report(output)
+    say(open_console(stderr=True), f"Wrote {os.path.abspath(output)}")

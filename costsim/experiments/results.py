@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterator
-from typing import Annotated, Any
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from pydantic import ConfigDict, Field, StrictInt
 
@@ -12,6 +12,10 @@ from costsim.files import atomic_write
 from costsim.machine.describe import format_parameter
 from costsim.machine.documents import validate
 from costsim.machine.fields import Strict
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
 
 FORMAT = 1
 Counters = dict[str, Annotated[StrictInt, Field(ge=-(2**63), lt=2**64)]]
@@ -67,7 +71,35 @@ class Setup(Strict):
         return self.dataset.name + (f", support {self.support:,}" if self.support else "")
 
 
-class Run(Setup):
+class Reportable:
+    """What a run and a list of runs can be turned into. The code of reports is loaded on first use."""
+
+    def _results(self) -> "Results":
+        return self if isinstance(self, Results) else Results(runs=[cast(Run, self)])
+
+    def report(
+        self, path: str | os.PathLike[str], figure: str | None = None, where: Mapping[str, Any] | None = None
+    ) -> None:
+        """Write a page, figures or a table, as `costsim report` does."""
+        from costsim.report.formats import write_report
+
+        write_report(self._results(), path, figure, where)
+
+    def figure(self, name: str | None = None, where: Mapping[str, Any] | None = None) -> "Figure":
+        """A Matplotlib figure: the main one, or the first called `name`."""
+        from costsim.report.figures import charts, choose
+        from costsim.report.formats import chosen_runs
+
+        return choose(charts(chosen_runs(self._results(), where)), name)[0].draw()
+
+    def to_frame(self, by: str | None = None) -> "DataFrame":
+        """A row for each run, or for each `line`, `array` or `phase` of each run."""
+        from costsim.report.frames import to_frame
+
+        return to_frame(self._results().runs, by)
+
+
+class Run(Setup, Reportable):
     """One miner or kernel on one machine. `lines`, `arrays` and `phases` each sum to `counters`."""
 
     model_config = ConfigDict(allow_inf_nan=False)
@@ -90,12 +122,17 @@ class Run(Setup):
     def save(self, path: str | os.PathLike[str]) -> None:
         Results(runs=[self]).save(path)
 
+    def _repr_html_(self) -> str:
+        from costsim.report.page import run_html
+
+        return run_html(self)
+
 
 class Failure(Setup):
     error: str
 
 
-class Results(Strict):
+class Results(Strict, Reportable):
     """The runs of one command, in the order asked for."""
 
     format: int = FORMAT
@@ -110,6 +147,17 @@ class Results(Strict):
 
     def __iter__(self) -> Iterator[Run]:  # type: ignore[override]
         return iter(self.runs)
+
+    def explain(self) -> str:
+        """Why each run is slower than the fastest on its task."""
+        from costsim.report.explain import explain
+
+        return "\n\n".join(map(str, explain(self.runs)))
+
+    def _repr_html_(self) -> str:
+        from costsim.report.page import results_html
+
+        return results_html(self)
 
     def to_json(self) -> str:
         return _lay_out(self.model_dump(exclude_none=True), 0) + "\n"

@@ -5,37 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rich.console import Console
 
-from costsim.experiments.results import Run, describe_settings
-from costsim.machine.schema import LEVELS
-from costsim.report.terminal import print_table, say
-
-_ROWS = {
-    "ticks": "ticks",
-    "ticks.work": "  working",
-    "ticks.branch": "  after mispredicts",
-    **{f"ticks.{level}": f"  waiting for {level}" for level in LEVELS},
-    "ticks.memory": "  waiting for memory",
-    "ticks.store_buffer": "  store buffer full",
-    "uops": "uops",
-    "bogus_uops": "bogus uops",
-    "loads": "loads",
-    "stores": "stores",
-    "branches": "branches",
-    "mispredicts": "mispredicts",
-    **{f"{level}.{kind}_misses": f"{level} {kind} misses" for level in LEVELS for kind in ("read", "write")},
-    "L1I.read_misses": "L1I misses",
-    **{f"{level}.fetch_misses": f"{level} fetch misses" for level in LEVELS},
-    "TLB.misses": "TLB misses",
-    "memory.demand_reads": "bus reads, demand",
-    "memory.prefetch_reads": "bus reads, prefetch",
-    "memory.writes": "bus writes",
-    "memory.peak_bytes": "peak bytes",
-}
-
-
-def format_seconds(seconds: float) -> str:
-    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
-    return f"{seconds * scale:,.3f} {unit}"
+from costsim.experiments.results import Failure, Run, describe_settings
+from costsim.report.costs import last_misses
+from costsim.report.explain import explain
+from costsim.report.groups import comparisons
+from costsim.report.profile import counter_names, counter_row, full_profile, result_rows, time_rows
+from costsim.report.terminal import print_table, print_wrapped, say
+from costsim.report.words import HEADLINES, counter_label
+from costsim.report.words import format_seconds as format_seconds
 
 
 def print_task(console: Console, run: Run) -> None:
@@ -47,10 +24,8 @@ def print_task(console: Console, run: Run) -> None:
     share = f"{100 * support / transactions:.4g}%" if 0 < support <= transactions else "more than all"
     kind = "frequent" if run.target == "all" else run.target
     say(console, f"{run.dataset.name}: {transactions:,} transactions, support {support:,} ({share})", "bold")
-    say(
-        console,
-        f"{run.result['patterns']:,} {kind} itemsets, sum of supports {run.result['sum_support']:,}\n",
-    )
+    found = f"{run.result['patterns']:,} {kind} patterns, sum of supports {run.result['sum_support']:,}"
+    say(console, found + " (approximate)" * bool(run.result.get("approximate")) + "\n")
 
 
 def print_comparison(console: Console, runs: Iterable[Run]) -> None:
@@ -67,12 +42,36 @@ def print_comparison(console: Console, runs: Iterable[Run]) -> None:
 
 
 def _rows(runs: Sequence[Run]) -> Iterator[list[str]]:
-    yield ["time", *(format_seconds(run.seconds) for run in runs)]
-    if len(runs) > 1 and (best := min(run.seconds for run in runs)):
-        yield ["against the fastest", *(f"{run.seconds / best:,.2f}×" for run in runs)]
-    for counter, label in _ROWS.items():
-        if any(counter in run.counters for run in runs):
-            yield [label, *(f"{run.counters.get(counter, 0):,}" for run in runs)]
+    yield from time_rows(runs)
+    if any(run.result != runs[0].result for run in runs):
+        yield from result_rows(runs)
+    names = counter_names(runs)
+    times = [name for name in names if name.partition(".")[0] == "ticks"]
+    for name in dict.fromkeys([*times, *(name for name in HEADLINES if name in names)]):
+        yield counter_row(runs, name)
+
+
+def print_profile(console: Console, runs: Sequence[Run]) -> None:
+    """Every counter, with a column for each miner."""
+    for comparison in comparisons(runs):
+        rows = []
+        for section, body in full_profile(list(comparison.runs.values())).items():
+            rows += [[section, *[""] * len(comparison.runs)], *([f"  {label}", *cells] for label, *cells in body)]
+        say(console, comparison.title, "bold")
+        print_table(console, ["", *comparison.runs], rows)
+
+
+def print_explanations(console: Console, runs: Sequence[Run]) -> None:
+    for explanation in explain(runs):
+        verdict, _, reasons = str(explanation).partition("\n")
+        say(console, verdict, "bold")
+        print_wrapped(console, reasons)
+        say(console)
+
+
+def print_failures(console: Console, failures: Iterable[Failure]) -> None:
+    for failure in failures:
+        say(console, f"Failed: {failure.title} ({failure.task}): {failure.error}")
 
 
 def print_breakdown(console: Console, run: Run, by: str, top: int) -> None:
@@ -80,9 +79,9 @@ def print_breakdown(console: Console, run: Run, by: str, top: int) -> None:
     parts: Mapping[str, Mapping[str, int]] = run.arrays if by == "array" else run.phases
     if by == "line":
         parts = {f"{line.file}:{line.line} in {line.kernel}\n{line.text}": line.counters for line in run.lines}
-    last = max(level for level in LEVELS if f"{level}.read_misses" in run.counters)
-    counters = ["ticks", "memory.peak_bytes" if by == "array" else "mispredicts", f"{last}.read_misses"]
-    if by != "line" and last != "L1":
+    last = last_misses(run.counters)
+    counters = ["ticks", "memory.peak_bytes" if by == "array" else "mispredicts", last]
+    if by != "line" and last != "L1.read_misses":
         counters.insert(2, "L1.read_misses")
     ranked = sorted(parts.items(), key=lambda part: [-part[1].get(counter, 0) for counter in counters])
     if 0 < top < len(ranked):
@@ -96,4 +95,4 @@ def print_breakdown(console: Console, run: Run, by: str, top: int) -> None:
         for name, part in [*ranked, ("total", run.counters)]
     ]
     say(console, f"{run.title}, by {by}", "bold")
-    print_table(console, [by, "share", *(_ROWS[name].replace(" read ", " read\n") for name in counters)], rows)
+    print_table(console, [by, "share", *(counter_label(name).replace(" read ", " read\n") for name in counters)], rows)

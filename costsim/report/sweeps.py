@@ -11,8 +11,8 @@ from costsim.experiments.curves import Curves, curves
 from costsim.experiments.results import Run
 from costsim.machine.describe import format_parameter
 from costsim.machine.documents import suggest
-from costsim.report.comparison import format_seconds
 from costsim.report.terminal import print_table, say
+from costsim.report.words import format_seconds
 
 
 def print_sweep(console: Console, runs: Sequence[Run], counter: str | None = None) -> None:

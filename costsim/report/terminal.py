@@ -1,5 +1,6 @@
 """Tables for a terminal of any width. Numbers are never cut, and users' text is never markup."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
@@ -41,6 +42,12 @@ def printable(text: str) -> str:
 
 def say(console: Console, text: str = "", style: str = "") -> None:
     console.print(Text(printable(text), style), soft_wrap=True)
+
+
+def print_wrapped(console: Console, text: str) -> None:
+    """Sentences, folded between words under a hanging indent."""
+    for line in printable(text).splitlines():
+        say(console, textwrap.fill(line, console.width, subsequent_indent="    ", break_on_hyphens=False))
 
 
 def print_table(console: Console, headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

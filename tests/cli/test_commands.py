@@ -34,6 +34,16 @@ def test_run_shows_the_support_and_every_number_whole(workspace):
     assert max(map(len, shown.splitlines())) <= 80
 
 
+def test_run_explains_the_gap_and_report_needs_only_the_file(workspace):
+    shown = invoke(f"{RUN} -m tiny.py:tiny --profile --jobs 1 --json out.json").stdout
+    assert all(text in shown for text in ("is fastest", "Most to blame", "Ticks by uops issued"))
+    for name in ("data.dat", "tiny.py", "tiny_helper.py"):
+        os.remove(name)
+    assert invoke("report out.json").stdout == shown
+    invoke("report out.json -o out.html")
+    assert "        if other == item:" in Path("out.html").read_text()
+
+
 def test_json_on_standard_output_stands_alone(workspace):
     (run,) = json.loads(invoke(f"{RUN} --set L2.size=1MiB --json -").stdout)["runs"]
     assert (run["miner"], run["machine"], run["overrides"]) == (
@@ -64,7 +74,7 @@ def test_sweep_tabulates_each_point(workspace):
     ("line", "message"),
     [
         ("run gone.dat -s 1", "gone.dat"),
-        ("run data.dat", "--support"),
+        ("run data.dat", "give a support"),
         ("run data.dat -s 1.5", "more than all"),
         ("run data.dat -s 1 -m eclat", "Did you mean"),
         (f"{RUN} --machine pentium", "did you mean pentium4?"),
@@ -115,3 +125,4 @@ def test_a_closed_pipe_is_not_taken_for_a_regression(workspace):
 def test_the_demo_compares_three_miners(workspace):
     shown = invoke("demo").stdout
     assert all(miner in shown for miner in ("eclat-cover", "nonordfp-sparse", "td-fp-classic", "1.00×"))
+    assert "is fastest" in shown and "is fastest" in Path("costsim-demo.html").read_text()

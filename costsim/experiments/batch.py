@@ -1,16 +1,22 @@
 """One execution of a miner, serving every machine that can share it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from costsim import profiling
+from costsim.automata.costing import with_board
+from costsim.automata.layout import layouts
+from costsim.automata.link import link_to
+from costsim.automata.session import Session
 from costsim.data.dataset import Dataset
 from costsim.errors import CostsimError, InputError
 from costsim.experiments.plan import Task
-from costsim.machine.load import to_document
-from costsim.machine.schema import Machine
+from costsim.machine.board import Board
+from costsim.machine.load import Model, to_document
 from costsim.mining.job import Job, make_job
 from costsim.mining.registry import MinerChoice, find_miner
 from costsim.profiling import COST_RULES, Profile, code_hash, profile_many
@@ -31,7 +37,7 @@ class Batch:
     target: str
     max_patterns: int
     memory_limit: int | None
-    machines: tuple[Machine, ...] = ()
+    machines: tuple[Model, ...] = ()
     code: str | None = None
     cost_rules: int = COST_RULES
 
@@ -42,13 +48,22 @@ class Batch:
         title = f"{setup.miner} on {setup.machine}"
         return cls(title, task.entrant.choice, task.options, setup.support, setup.target, max_patterns, memory)
 
-    def job(self, dataset: Dataset) -> tuple[MinerChoice, Job]:
+    def job(self, dataset: Dataset, session: Session | None = None) -> tuple[MinerChoice, Job]:
+        """With a `session`, the job drives that board and not the default one."""
         choice = find_miner(self.miner) if isinstance(self.miner, str) else self.miner
         choice = replace(choice, options=self.options)
         # Off a network, arrays may be unaligned or read-only, which would be compiled and costed differently.
         items = np.require(dataset.items, requirements=["A", "W", "O"])
         dataset = replace(dataset, items=items, starts=np.require(dataset.starts, requirements=["A", "W", "O"]))
-        return choice, make_job(choice, dataset, self.support, self.target, max_patterns=self.max_patterns)
+        bound = replace(choice, miner=replace(choice.miner, attach=partial(link_to, session))) if session else choice
+        return choice, make_job(bound, dataset, self.support, self.target, max_patterns=self.max_patterns)
+
+
+def share_key(model: Model) -> Hashable:
+    """Equal for the models that one execution can serve."""
+    if isinstance(model, Board):  # its layout steers the host's work; its times do not
+        return profiling.share_key(model.host), layouts(model)
+    return profiling.share_key(model)
 
 
 Outcome = list[Cost] | Exception
@@ -78,7 +93,9 @@ def explain(error: Exception) -> str:
 
 
 def _execute(batch: Batch, dataset: Dataset, progress: Progress | None) -> list[Cost]:
-    choice, job = batch.job(dataset)
+    first = batch.machines[0]
+    session = Session(layouts(first), batch.options) if isinstance(first, Board) else None
+    choice, job = batch.job(dataset, session)
     code = code_hash(job.kernel, job.args)
     if batch.code not in (None, code) or batch.cost_rules != COST_RULES:
         raise InputError(
@@ -88,15 +105,13 @@ def _execute(batch: Batch, dataset: Dataset, progress: Progress | None) -> list[
     if (version := f"{code} {batch.options}") not in _verified:
         choice.verify()
         _verified.add(version)
-    return [
-        cost_of(profile, code)
-        | {
-            "result": job.summary(profile.value),
-            "checksum": f"{job.checksum(profile.value):016x}",
-            "options": batch.options,
-        }
-        for profile in profile_many(job.kernel, job.args, batch.machines, progress)
-    ]
+    cpus = [model.host if isinstance(model, Board) else model for model in batch.machines]
+    costs = []
+    for model, profile in zip(batch.machines, profile_many(job.kernel, job.args, cpus, progress), strict=True):
+        whole = with_board(profile, model, session.tally) if session and isinstance(model, Board) else profile
+        answer = {"result": job.summary(profile.value), "checksum": f"{job.checksum(profile.value):016x}"}
+        costs.append(cost_of(whole, code) | answer | {"options": batch.options, "model": to_document(model)})
+    return costs
 
 
 def cost_of(profile: Profile, code: str) -> Cost:

@@ -4,11 +4,11 @@ from typing import Any
 
 import yaml
 
-from costsim.machine.load import to_document
-from costsim.machine.schema import Machine
-from costsim.machine.units import format_decimal, format_size
+from costsim.machine.load import Model, to_document
+from costsim.machine.units import format_decimal, format_size, format_time
 
 _SIZES = ("size", "line", "page", "page_limit", "threshold")
+_TIMES = ("symbol_time", "symbol_replacement", "reconfiguration")
 
 
 def format_parameter(path: str, value: Any) -> str:
@@ -22,10 +22,14 @@ def format_parameter(path: str, value: Any) -> str:
         return format_size(value)
     if isinstance(value, int) and key in ("clock", "bandwidth"):
         return format_decimal(value, "Hz" if key == "clock" else "B/s")
+    if isinstance(value, int | float) and key in _TIMES:
+        return format_time(value)
+    if isinstance(value, int) and key in ("node", "base_node"):
+        return f"{value} nm"
     return str(value)
 
 
-def to_yaml(machine: Machine) -> str:
+def to_yaml(machine: Model) -> str:
     def with_units(key: str, value: Any) -> Any:
         if isinstance(value, dict):
             return {name: with_units(name, part) for name, part in value.items()}

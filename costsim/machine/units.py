@@ -78,6 +78,22 @@ def parse_ticks(value: object, clock: int | None) -> int:
     return _whole(value, TICKS, "a whole number of ticks or a time, such as 18 or 80 ns")
 
 
+def parse_time(value: object) -> Fraction:
+    """Seconds."""
+    return quantity(value, {"": 1, **TIMES}, "a time, such as 45 ms")
+
+
+def parse_nanometres(value: object) -> int:
+    return _whole(value, {"": 1, "nm": 1}, "a whole number of nanometres, such as 32 nm")
+
+
+def format_time(seconds: float) -> str:
+    """An exact form that `parse_time` reads back."""
+    exact = Decimal(str(seconds))
+    unit = next((unit for unit in ("s", "ms", "us", "ns") if Fraction(exact) >= TIMES[unit] or not exact), "ps")
+    return f"{(exact * TIMES[unit].denominator).normalize():f} {unit}"
+
+
 def format_size(size: int) -> str:
     """The shortest exact form that `parse_size` reads back."""
     for prefix, scale in reversed(_BINARY.items()):

@@ -6,17 +6,17 @@ import pytest
 from costsim.errors import InputError
 from costsim.machine.describe import to_yaml
 from costsim.machine.documents import bundled
-from costsim.machine.load import load_machine, machine_names, parameter, to_document
+from costsim.machine.load import is_board, load_machine, load_model, machine_names, parameter, to_document
 
 KiB, MiB = 1 << 10, 1 << 20
 
 
 @pytest.mark.parametrize("name", machine_names())
 def test_a_printed_model_loads_back_as_the_same_model(name, tmp_path):
-    machine = load_machine(name)
+    machine = load_model(name)
     path = tmp_path / "printed.yaml"
     path.write_text(to_yaml(machine), encoding="utf-8")
-    for copy in (load_machine(path), load_machine(to_document(machine)), pickle.loads(pickle.dumps(machine))):
+    for copy in (load_model(path), load_model(to_document(machine)), pickle.loads(pickle.dumps(machine))):
         assert copy == machine
         assert hash(copy) == hash(machine)
 
@@ -59,7 +59,7 @@ def test_a_latency_given_as_a_time_follows_the_clock():
     assert load_machine("pentium4", {"clock": "1 GHz"}).memory.latency == 80
 
 
-@pytest.mark.parametrize("name", machine_names())
+@pytest.mark.parametrize("name", [name for name in machine_names() if not is_board(name)])
 @pytest.mark.parametrize(
     ("path", "values"),
     [

@@ -1,0 +1,1 @@
+"""Micron's Automata Processor: its automata, their simulation, and what a board of them costs."""

@@ -1,8 +1,8 @@
 """The built-in miners. They use only what `costsim` exports, as a user's miner does."""
 
-from . import apriori, eclat, lcm, nonordfp, td_fp
+from . import apriori, apriori_ap, eclat, lcm, nonordfp, sequences, td_fp, toppi
 
-BUILT_IN = {
+ITEMSET_MINERS = {
     "apriori": apriori.APRIORI,
     "eclat-cover": eclat.COVER,
     "eclat-diffset": eclat.DIFFSET,
@@ -12,4 +12,12 @@ BUILT_IN = {
     "td-fp-classic": td_fp.CLASSIC,
     "td-fp-compact": td_fp.COMPACT,
     "lcm": lcm.LCM,
+    "apriori-ap": apriori_ap.APRIORI_AP,
+}
+BUILT_IN = {
+    **ITEMSET_MINERS,
+    "toppi": toppi.TOPPI,
+    "tfp": toppi.TFP,
+    "apriori-all": sequences.APRIORI_ALL,
+    "dpa": sequences.DPA,
 }

@@ -18,6 +18,12 @@ _READ_FLAGS = [
     click.option("--key", metavar="COLUMN", multiple=True, help="A column that identifies a transaction. Repeatable."),
     click.option("--item", metavar="COLUMN", help="The column of items in a long table."),
     click.option("--split", metavar="TEXT", help="What separates the items within one cell."),
+    click.option(
+        "--time", metavar="COLUMN", help="Read a long table as sequences in this order; --key is the customer."
+    ),
+    click.option(
+        "--time-format", metavar="PATTERN", help="How times are written, as in %d/%m/%Y.  [default: ISO 8601]"
+    ),
 ]
 
 
@@ -36,21 +42,33 @@ def data_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 @click.command(context_settings={"show_default": True})
 @click.option("-o", "--output", metavar="FILE", default="-", help="Where to write; .gz, .bz2 and .xz compress.")
-@click.option("-n", "--transactions", default=100_000, help="How many transactions.")
-@click.option("--length", default=10.0, help="Their mean length.")
-@click.option("--pattern-length", default=4.0, help="The mean length of the patterns they are made of.")
-@click.option("--items", default=1000, help="How many items to choose from.")
-@click.option("--patterns", default=2000, help="How many patterns.")
+@click.option(
+    "-n", "--transactions", "--customers", "count", default=100_000, help="How many transactions or customers."
+)
+@click.option("--length", type=float, help="The mean length of a transaction.  [default: 10]")
+@click.option("--pattern-length", type=float, help="The mean length of the itemsets they are made of.  [default: 4]")
+@click.option("--items", type=int, help="How many items to choose from.  [default: 1000; for sequences 10000]")
+@click.option("--patterns", type=int, help="How many such itemsets.  [default: 2000; for sequences 25000]")
+@click.option("--preset", metavar="DS1..DS4", help="Write sequences, as SPMF text, with that preset's four means.")
+@click.option("--visits", type=float, help="Sequences: the mean number of a customer's transactions.")
+@click.option("--sequence-length", type=float, help="Sequences: the mean length of those that customers follow.")
+@click.option("--sequences", type=int, help="Sequences: how many there are to follow.  [default: 5000]")
 @click.option("--seed", default=0, help="The same seed gives the same file on any computer.")
-def generate(output: str, **shape: Any) -> None:
-    """Write synthetic baskets, in the style of IBM Quest."""
+def generate(output: str, count: int, **options: Any) -> None:
+    """Write synthetic baskets or sequences, in the style of IBM Quest."""
     from costsim.data.generate import generate
+    from costsim.data.generate_sequences import generate_sequences
+    from costsim.data.text import suffixes
     from costsim.data.write import write_numbers
 
-    data = generate(**shape)
+    shape = {name: value for name, value in options.items() if value is not None}
+    if shape.keys() & {"preset", "visits", "sequence_length", "sequences"} or suffixes(output)[0] == ".spmf":
+        data, unit = generate_sequences(customers=count, **shape), "customers"
+    else:
+        data, unit = generate(count, **shape), "transactions"
     write_numbers(data, output)
     click.echo(
-        f"{data.name}: {data.transactions:,} transactions, {len(data.labels):,} items, "
+        f"{data.name}: {data.transactions:,} {unit}, {len(data.labels):,} items, "
         f"mean length {len(data.items) / data.transactions:.2f}",
         err=True,
     )

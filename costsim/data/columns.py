@@ -10,6 +10,7 @@ import numpy as np
 
 from costsim.data.options import Options
 from costsim.data.rows import Ints, Rows, group
+from costsim.data.sequences import by_time
 from costsim.data.table import listing
 from costsim.errors import InputError
 
@@ -51,14 +52,18 @@ def long_columns(source: str, names: Sequence[Any], options: Options) -> tuple[l
     """The key columns and the item column. With two columns in all, they need not be named."""
     keys = [find_column(source, names, key) for key in options.key]
     item = None if options.item is None else find_column(source, names, options.item)
-    others = [index for index in range(len(names)) if index not in keys and index != item]
+    time = None if options.time is None else find_column(source, names, options.time)
+    if time is not None and time in (*keys, item):
+        raise InputError(f"column {names[time]!r} of {source} cannot be both the --time and a --key or the --item")
+    others = [index for index in range(len(names)) if index not in (*keys, item, time)]
     if not keys and len(others) == (2 if item is None else 1):
         keys = [others.pop(0)]
     if item is None and len(others) == 1:
         item = others[0]
     if not keys or item is None:
+        unit = "transaction" if time is None else "customer"
         raise InputError(
-            f"{source} has the columns {listing(names)}: name those that identify a transaction with --key, "
+            f"{source} has the columns {listing(names)}: name those that identify a {unit} with --key, "
             "and the one that holds items with --item"
         )
     if item in keys:
@@ -76,12 +81,20 @@ def long_note(names: Sequence[Any], keys: Sequence[int], item: int) -> str:
     return f"read as a long table: items in {names[item]!r}, by {listing([names[key] for key in keys])}"
 
 
-def long_rows(keys: Sequence[Ints], items: Ints, values: Sequence[Any]) -> Rows:
-    """Gather the items that agree in every key. Transactions are in the order of their first rows."""
+def long_rows(
+    keys: Sequence[Ints], items: Ints, values: Sequence[Any], moments: Ints | None
+) -> tuple[Rows, Ints | None]:
+    """Gather the items that agree in every key, in the order of their first rows.
+
+    With `moments`, the keys name a customer, and the customers' bounds are returned too.
+    """
     owners = np.zeros(len(items), np.int64)
     for key in keys:
         _, firsts, owners = np.unique(owners << 32 | key, return_index=True, return_inverse=True)
-    return group(firsts.argsort().argsort()[owners], items, len(firsts), values)
+    owners = firsts.argsort().argsort()[owners]
+    if moments is None:
+        return group(owners, items, len(firsts), values), None
+    return by_time(owners, moments, items, values)
 
 
 def check_item_names(source: str, names: Sequence[Any]) -> None:

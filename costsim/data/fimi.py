@@ -1,4 +1,4 @@
-"""FIMI text, and SPMF's form of it: one transaction a line."""
+"""FIMI text, and SPMF's form of it: one transaction a line, or one sequence."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from costsim.data.dataset import Dataset, Label
-from costsim.data.lookalikes import refuse_lookalikes
+from costsim.data.lookalikes import are_sequences, refuse_lookalikes
 from costsim.data.rows import BATCH, Collector, to_dataset, typed
+from costsim.data.sequences import as_sequences, split_spmf
 from costsim.data.text import skipped
 from costsim.errors import InputError
 from costsim.trace.kernel import kernel
@@ -25,8 +26,8 @@ _ITEM_NAME = re.compile(r"@ITEM=([0-9]+)=(.*\S)\s*")
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?![^\s,;])|([^\s,;]+)')
 
 
-def read_fimi(name: str, chunks: Iterable[str], *, insist: bool) -> Dataset:
-    """Read FIMI text. Unless told to `insist`, refuse what only looks like it."""
+def read_fimi(name: str, chunks: Iterable[str], format: str | None) -> Dataset:
+    """Read FIMI text. Without a `format`, notice sequences, and refuse what only looks like either."""
     collector = Collector()
     comments = blanks = size = 0
     names: dict[str, str] = {}
@@ -37,20 +38,25 @@ def read_fimi(name: str, chunks: Iterable[str], *, insist: bool) -> Dataset:
             chunk = "".join(parts[::2])[1:]
             comments += len(parts) // 2
             names.update((m[1], m[2].strip()) for m in map(_ITEM_NAME.fullmatch, parts[1::2]) if m)
-        if not insist and not collector:
+        if format is None and not collector and are_sequences(chunk):
+            format = "sequences"
+        if format is None and not collector:
             refuse_lookalikes(name, chunk)
         before = len(collector)
         lines = _add_numbers(collector, chunk) if size >= SMALL else None
         if lines is None:
             lines = _add_words(collector, chunk)
         blanks += lines - (len(collector) - before)
-    rows = collector.rows()
+    rows, bounds = collector.rows(), None
     notes = ["read as FIMI text, one transaction a line"]
+    if format == "sequences":
+        rows, bounds = split_spmf(name, rows)
+        notes = ["read as SPMF text, one sequence a line"]
     if names:
         rows = rows._replace(values=_rename(name, rows.values, names))
         notes.append("items are named by the @ITEM lines")
     notes += skipped(comments, "comment line") + skipped(blanks, "blank line")
-    return to_dataset(name, rows._replace(values=typed(rows.values)), notes)
+    return as_sequences(to_dataset(name, rows._replace(values=typed(rows.values)), notes), bounds)
 
 
 def _rename(name: str, values: Sequence[Label], names: dict[str, str]) -> list[str]:

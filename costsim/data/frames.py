@@ -8,6 +8,7 @@ from costsim.data.dataset import Dataset
 from costsim.data.objects import labelled
 from costsim.data.options import Options
 from costsim.data.rows import Ints, Rows, group, split_values, to_dataset, without_unused
+from costsim.data.sequences import as_sequences, rank_times
 from costsim.data.table import listing
 from costsim.errors import InputError
 
@@ -17,8 +18,14 @@ NAME = "<DataFrame>"
 def read_frame(frame: pd.DataFrame, options: Options) -> Dataset:
     if frame.empty:
         raise InputError("the DataFrame holds no transactions")
-    rows, note = {"baskets": _baskets, "long": _long, "onehot": _onehot}[options.layout or "onehot"](frame, options)
-    return to_dataset(NAME, labelled(without_unused(split_values(rows, options.split))), [note])
+    if options.layout == "sequences":
+        raise InputError("a DataFrame of sequences is a long table: name its columns with key=, time= and item=")
+    bounds = None
+    if options.layout == "long":
+        rows, bounds, note = _long(frame, options)
+    else:
+        rows, note = {"baskets": _baskets, "onehot": _onehot}[options.layout or "onehot"](frame, options)
+    return as_sequences(to_dataset(NAME, labelled(without_unused(split_values(rows, options.split))), [note]), bounds)
 
 
 def _coded(cells: pd.Series) -> tuple[Ints, list[object]]:
@@ -44,8 +51,10 @@ def _baskets(frame: pd.DataFrame, options: Options) -> tuple[Rows, str]:
     return Rows(codes.astype(np.int32), starts, values), "read as baskets, one a row"
 
 
-def _long(frame: pd.DataFrame, options: Options) -> tuple[Rows, str]:
-    if any(name is not None and name in options.key and name not in frame for name in frame.index.names):
+def _long(frame: pd.DataFrame, options: Options) -> tuple[Rows, Ints | None, str]:
+    if any(
+        name is not None and name in (*options.key, options.time) and name not in frame for name in frame.index.names
+    ):
         frame = frame.reset_index(allow_duplicates=True)
     names = list(frame.columns)
     keys, item = columns.long_columns(NAME, names, options)
@@ -56,7 +65,11 @@ def _long(frame: pd.DataFrame, options: Options) -> tuple[Rows, str]:
                 f"row {frame.index[codes.argmin()]} of the DataFrame has no {names[key]!r}, so it is in "
                 "no transaction. Fill it in, or drop the row"
             )
-    return columns.long_rows(key_codes, *_coded(frame.iloc[:, item])), columns.long_note(names, keys, item)
+    moments = None
+    if options.time is not None:
+        times = frame.iloc[:, columns.find_column(NAME, names, options.time)]
+        moments = rank_times(NAME, *_coded(times), options.time_format)
+    return *columns.long_rows(key_codes, *_coded(frame.iloc[:, item]), moments), columns.long_note(names, keys, item)
 
 
 def _onehot(frame: pd.DataFrame, options: Options) -> tuple[Rows, str]:

@@ -48,17 +48,16 @@ def generate(
     seed: int = 0,
 ) -> Dataset:
     """Make baskets of mean `length` from a pool of `patterns` overlapping sets of mean `pattern_length`."""
-    _check("transactions", transactions, Integral, 1, MAX_SIZE)
-    _check("items", items, Integral, 1, OWN_CODES)
-    _check("length", length, Real, 1, min(items, MAX_LENGTH))
-    _check("pattern length", pattern_length, Real, 1, min(items, MAX_LENGTH))
-    _check("patterns", patterns, Integral, 1, int(MAX_POOL / pattern_length))
-    _check("seed", seed, Integral, 0, 2**64 - 1)
+    check("transactions", transactions, Integral, 1, MAX_SIZE)
+    check("items", items, Integral, 1, OWN_CODES)
+    check("length", length, Real, 1, min(items, MAX_LENGTH))
+    check("pattern length", pattern_length, Real, 1, min(items, MAX_LENGTH))
+    check("patterns", patterns, Integral, 1, int(MAX_POOL / pattern_length))
     check_size(transactions, int(transactions * length))
 
-    state = np.array([int.from_bytes(hashlib.sha256(b"%d" % seed).digest()[:7]) + 1], np.int64)
-    pool = make_pool(state, patterns, items, _sizes(pattern_length), _exponential(), _bell())
-    sizes = _sizes(length)
+    state = seeded(seed)
+    pool = pool_of(state, patterns, items, pattern_length)
+    sizes = size_table(length)
     longest = len(sizes) + int(np.diff(pool.starts).max())
     out, ends = np.empty(BLOCK + longest, np.int64), np.empty(BLOCK, np.int64)
     held = np.zeros(items, np.uint8)
@@ -66,12 +65,24 @@ def generate(
     while left := transactions - len(collector):
         made = fill(state, pool, sizes, held, out, ends[:left], BLOCK)
         collector.add_numbers(out[: ends[made - 1]], ends[:made])
-    size = f"{transactions // 1000}K" if transactions % 1000 == 0 else transactions
     note = f"generated from {patterns:,} patterns over {items:,} items, seed {seed}"
-    return to_dataset(f"T{length:g}I{pattern_length:g}D{size}", collector.rows(), [note])
+    return to_dataset(f"T{length:g}I{pattern_length:g}D{thousands(transactions)}", collector.rows(), [note])
 
 
-def _check(name: str, value: float, kind: type, low: int, high: int) -> None:
+def seeded(seed: int) -> Array:
+    check("seed", seed, Integral, 0, 2**64 - 1)
+    return np.array([int.from_bytes(hashlib.sha256(b"%d" % seed).digest()[:7]) + 1], np.int64)
+
+
+def pool_of(state: Array, patterns: int, items: int, mean_length: float) -> Pool:
+    return make_pool(state, patterns, items, size_table(mean_length), _exponential(), _bell())
+
+
+def thousands(count: int) -> str:
+    return f"{count // 1000}K" if count % 1000 == 0 else str(count)
+
+
+def check(name: str, value: float, kind: type, low: int, high: int) -> None:
     if not (isinstance(value, kind) and low <= value <= high):
         number = "a whole number" if kind is Integral else "a number"
         why = " (the number of items)" if kind is Real and high < MAX_LENGTH else ""
@@ -84,7 +95,7 @@ def _table(weights: Sequence[float]) -> Array:
     return np.array([int(part / sums[-1] * 2**30) for part in sums], np.int64)
 
 
-def _sizes(mean: float) -> Array:
+def size_table(mean: float) -> Array:
     """One more than a Poisson variable, so that nothing is empty."""
     rate = float(mean) - 1
     mode = int(rate)

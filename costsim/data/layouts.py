@@ -10,6 +10,7 @@ from costsim.data.dataset import Dataset
 from costsim.data.options import Options
 from costsim.data.recognise import recognise
 from costsim.data.rows import Ints, Rows, group, split_values, to_dataset, typed, without_unused
+from costsim.data.sequences import as_sequences, rank_times
 from costsim.data.table import EMPTY, SEPARATORS, TITLE_ROWS, Table
 from costsim.data.text import skipped
 from costsim.errors import InputError
@@ -19,17 +20,22 @@ def read_layout(table: Table, options: Options) -> Dataset:
     if not len(table.filled):
         raise InputError(f"{table.name} holds no transactions")
     layout = options.layout or ("baskets" if options.split else recognise(table, options.header))
-    rows, notes = {"baskets": _baskets, "long": _long, "onehot": _onehot}[layout](table, options)
+    bounds = None
+    if layout == "long":
+        rows, bounds, notes = _long(table, options)
+    else:
+        rows, notes = {"baskets": _baskets, "onehot": _onehot}[layout](table, options)
     notes[0] += f"; separated by {SEPARATORS.get(table.separator, repr(table.separator))}"
     rows = without_unused(split_values(rows, options.split))
-    return to_dataset(table.name, rows._replace(values=typed([text or None for text in rows.values])), notes)
+    rows = rows._replace(values=typed([text or None for text in rows.values]))
+    return as_sequences(to_dataset(table.name, rows, notes), bounds)
 
 
 def _header(table: Table, options: Options, top: int) -> tuple[list[str], Ints]:
     """The columns' names and the rows under them. They are in the row that the options point to, or `top`."""
     if options.header is False:
         return [str(number) for number in range(1, table.widths.max() + 1)], table.filled
-    wanted = {columns.folded(name) for name in (*options.key, options.item) if _is_name(name)}
+    wanted = {columns.folded(name) for name in (*options.key, options.item, options.time) if _is_name(name)}
     leading = table.filled[: TITLE_ROWS if wanted else 0]
     top = next((row for row in leading if wanted <= set(map(columns.folded, table.text(row)))), top)
     names, body = table.text(top), table.below(top)
@@ -62,13 +68,13 @@ def _baskets(table: Table, options: Options) -> tuple[Rows, list[str]]:
     return rows, ["read as baskets, one a row", *_skipped(table, body, len(body))]
 
 
-def _long(table: Table, options: Options) -> tuple[Rows, list[str]]:
+def _long(table: Table, options: Options) -> tuple[Rows, Ints | None, list[str]]:
     names, body = _header(table, options, table.top())
     keys, item = columns.long_columns(table.name, names, options)
     _refuse_overflow(table, body, names)
     items = table.column(body, item)
     key_codes = [table.column(body, key) for key in keys]
-    if options.header is None and not any(map(_is_name, (*options.key, options.item))):
+    if options.header is None and not any(map(_is_name, (*options.key, options.item, options.time))):
         for index, codes in zip([item, *keys], [items, *key_codes], strict=True):
             if (codes == table.texts.index(names[index])).any():
                 raise InputError(
@@ -82,7 +88,12 @@ def _long(table: Table, options: Options) -> tuple[Rows, list[str]]:
                 "no transaction. Fill it in, or remove the row"
             )
     notes = [columns.long_note(names, keys, item), *_skipped(table, body, len(body))]
-    return columns.long_rows(key_codes, items, table.texts), notes
+    moments = None
+    if options.time is not None:
+        time = columns.find_column(table.name, names, options.time)
+        moments = rank_times(table.name, table.column(body, time), table.texts, options.time_format)
+        notes[0] += f", as sequences in the order of {names[time]!r}"
+    return *columns.long_rows(key_codes, items, table.texts, moments), notes
 
 
 def _onehot(table: Table, options: Options) -> tuple[Rows, list[str]]:

@@ -13,20 +13,19 @@ _CELL_MARK = re.compile(r"[,;\t]")
 _PHRASE = re.compile(r"[^\W\d]{2} [^\W\d]{2}")
 
 
-def sequences_error(name: str) -> InputError:
-    return InputError(
-        f"{name} is an SPMF file of sequences, and the miners take transactions. "
-        "If each line is a transaction, add --format fimi"
-    )
+def _first_lines(text: str) -> list[str]:
+    return [line.strip() for line in text.split("\n", SAMPLE)[:-1] if line.strip()]
+
+
+def are_sequences(text: str) -> bool:
+    return any(map(_SEQUENCE.fullmatch, _first_lines(text)))
 
 
 def refuse_lookalikes(name: str, text: str) -> None:
     """Judge a file by its first lines."""
-    lines = [line.strip() for line in text.split("\n", SAMPLE)[:-1] if line.strip()]
+    lines = _first_lines(text)
     if not lines:
         return
-    if all(map(_SEQUENCE.fullmatch, lines)):
-        raise sequences_error(name)
     if all(map(_UTILITIES.fullmatch, lines)):
         raise InputError(
             f"{name} is an SPMF file with utilities. Keep only its items (cut -d: -f1), "

@@ -32,7 +32,10 @@ def _collect(baskets: Iterable[Any]) -> Rows:
         try:
             collector.add(batch)
         except TypeError as error:
-            raise InputError(f"an item must be a string or an integer, not a collection ({error})") from None
+            raise InputError(
+                f"an item must be a string or an integer, not a collection ({error}). "
+                "For sequences of baskets, use costsim.load(..., format='sequences')"
+            ) from None
     return collector.rows()
 
 

@@ -16,7 +16,7 @@ from costsim.mining.registry import DEFAULT_MINER
 
 def run(
     data: Source,
-    support: Support,
+    support: Support | None = None,
     miner: Any = DEFAULT_MINER,
     machine: MachineSpec = DEFAULT_MACHINE,
     overrides: Mapping[str, Any] | None = None,
@@ -50,7 +50,7 @@ def sweep(
     """
     runner = Runner(jobs, watcher=watcher or Watcher(), max_patterns=max_patterns)
     entrants = [Entrant.find(each) for each in _listed(miner, "miner")]
-    data = data if isinstance(data, Data) else Data.read(data)
+    data = data if isinstance(data, Data) else Data.read(data, {"format": entrants[0].choice.format_for(data)})
     grid = Grid(overrides or {}, vary or {})
     return runner.run(plan(data, [support], entrants, _listed(machine, "machine"), grid, target))
 

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from costsim.data.dataset import Dataset
-from costsim.errors import CostsimError, InputError
+from costsim.errors import CostsimError
 from costsim.experiments.batch import Batch, Outcome, attempt_remotely, explain
 from costsim.experiments.parcel import Parcel
 from costsim.experiments.plan import miner_file
 from costsim.experiments.watcher import Watcher
 from costsim.experiments.workers import died
+from costsim.mining.volunteers import connect
 
-CONNECT_SECONDS = 10
 _one_at_a_time = threading.Lock()  # a miner's modules are loaded into the whole process
 
 
@@ -23,19 +23,9 @@ def run_on_cluster(
     work: Sequence[tuple[Batch, Dataset]], address: str, watcher: Watcher
 ) -> Generator[tuple[int, Outcome]]:
     """Each batch's index and outcome, as it finishes."""
-    try:
-        from distributed import Client, KilledWorker, as_completed
-    except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'costsim[dask]'") from None
-    try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
-        raise InputError(
-            f"cannot reach a Dask scheduler at {address} ({error}); start one with `dask scheduler`"
-        ) from None
-    with client:
-        if not client.nthreads():
-            watcher.note(f"Waiting for a worker to join {address}.")
+    with connect(address, watcher.note) as client:
+        from distributed import KilledWorker, as_completed
+
         for future, index in _submit(client, work, as_completed):
             if future.status == "cancelled":
                 raise CostsimError(f"lost the scheduler at {address}; run the command again to resume")

@@ -43,7 +43,7 @@ Settings = Annotated[dict[str, Any], BeforeValidator(_dotted)]
 
 
 class Generator(Strict):
-    """The arguments of `costsim.generate`."""
+    """The arguments of `costsim.generate` or, with a `preset`, of `costsim.generate_sequences`."""
 
     transactions: int | None = None
     length: float | None = None
@@ -51,6 +51,19 @@ class Generator(Strict):
     items: int | None = None
     patterns: int | None = None
     seed: int | None = None
+    preset: str | None = None
+    customers: int | None = None
+    visits: float | None = None
+    sequence_length: float | None = None
+    sequences: int | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.preset is None and self.model_fields_set & {"customers", "visits", "sequence_length", "sequences"}:
+            raise InputError("to generate sequences, give a `preset`, such as DS1")
+        if self.preset is not None and self.transactions is not None:
+            raise InputError("sequences are counted in `customers`, not in `transactions`")
+        return self
 
 
 class DatasetEntry(Strict):
@@ -66,6 +79,8 @@ class DatasetEntry(Strict):
     key: Texts | None = None
     item: str | None = None
     split: str | None = None
+    time: str | None = None
+    time_format: str | None = None
 
     @property
     def read_options(self) -> dict[str, Any]:

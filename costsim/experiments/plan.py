@@ -8,20 +8,20 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
+from costsim.automata.pairing import Pairing
 from costsim.data.dataset import Dataset
 from costsim.data.generate import generate
+from costsim.data.generate_sequences import generate_sequences
 from costsim.data.load import Source, load
 from costsim.data.support import resolve_support
 from costsim.errors import InputError
 from costsim.experiments.results import DatasetRecord, Setup
 from costsim.experiments.values import check_size, expand_values
 from costsim.machine.documents import suggest
-from costsim.machine.load import MachineSpec, load_machine, machine_label, parameter
-from costsim.machine.schema import Machine
+from costsim.machine.load import MODEL_KEYS, MachineSpec, Model, machine_label, parameter
 from costsim.mining.registry import MinerChoice, find_miner
 
 Support = int | float | str
-_MODEL_KEYS = [spec.alias or name for name, spec in Machine.model_fields.items()]
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Data:
 
     @classmethod
     def generated(cls, settings: Mapping[str, Any]) -> "Data":
-        dataset = generate(**settings)
+        dataset = generate_sequences(**settings) if "preset" in settings else generate(**settings)
         return cls._of(dataset, dataset.name, generate=dict(settings))
 
     @classmethod
@@ -84,7 +84,7 @@ class Task:
     dataset: Dataset
     entrant: Entrant
     options: dict[str, Any]
-    machine: Machine
+    machine: Model
     model_inline: bool = False
 
 
@@ -119,20 +119,25 @@ def plan(
     model_paths = [path for path in points[0] if _is_model_path(path, options, entrants)]
     for entrant in entrants:
         entrant.choice.require_target(target)
+        entrant.choice.require_data(data.dataset)
+    pairing = Pairing([entrant.choice for entrant in entrants], machines, folder)
     tasks = []
     for given, spec, settings in product(supports, machines, points):
-        machine = load_machine(spec, {path: settings[path] for path in model_paths}, folder=folder)
+        changes = {path: settings[path] for path in model_paths}
+        machine, applied = pairing.load(spec, changes)
         given = settings.get("support", given)
-        if given is None:
-            raise InputError("give a support: a count (570), a percentage (0.5%) or a fraction (0.005)")
+        given = min(entrant.choice.support_or_default(given) for entrant in entrants)
         support = resolve_support(given, data.record.transactions)
-        shared = resolve_overrides(machine, {path: settings[path] for path in model_paths})
+        shared = resolve_overrides(machine, applied)
         if "support" in settings:
             shared["support"] = support
         chosen = [_resolve_options(entrant, settings, model_paths) for entrant in entrants]
         # A miner that lacks a swept option still has its place on the curve.
-        values = shared | {path: value for own in chosen for path, value in own.items()}
+        values = resolve_overrides(*pairing.load_other(spec, changes)) | shared
+        values |= {path: value for own in chosen for path, value in own.items()}
         for entrant, own in zip(entrants, chosen, strict=True):
+            if not pairing.suits(entrant.choice, machine):
+                continue
             choice = entrant.choice.with_options(own)
             setup = Setup(
                 miner=entrant.label,
@@ -144,7 +149,7 @@ def plan(
                 support_given=str(given).strip(),
                 target=target,
             )
-            inline = isinstance(spec, Machine | Mapping)
+            inline = isinstance(spec, Model | Mapping)
             tasks.append(Task(setup, data.dataset, entrant, dict(choice.options), machine, inline))
     return distinct(tasks)
 
@@ -157,7 +162,7 @@ def distinct(tasks: Iterable[Task]) -> list[Task]:
     return list(first.values())
 
 
-def resolve_overrides(machine: Machine, overrides: Mapping[str, Any]) -> dict[str, Any]:
+def resolve_overrides(machine: Model, overrides: Mapping[str, Any]) -> dict[str, Any]:
     """The value that each override came to. `predictor=tage` stays a word."""
     resolved = {}
     for path, given in overrides.items():
@@ -180,7 +185,7 @@ def _resolve_options(entrant: Entrant, settings: Mapping[str, Any], model_paths:
 
 
 def _is_model_path(path: str, options: set[str], entrants: Sequence[Entrant]) -> bool:
-    if "." in path or path in _MODEL_KEYS:
+    if "." in path or path in MODEL_KEYS:
         return True
     if path == "support" or _option(path) in options:
         return False

@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from costsim.data.dataset import Dataset
-from costsim.errors import CostsimError, InputError
-from costsim.experiments.batch import Batch, Cost, Outcome, attempt, explain
+from costsim.errors import CostsimError
+from costsim.experiments.batch import Batch, Cost, Outcome, attempt, explain, share_key
 from costsim.experiments.plan import Task, miner_file
 from costsim.experiments.results import Failure, Results, Run
 from costsim.experiments.store import Store
 from costsim.experiments.watcher import Watcher
-from costsim.mining.limits import DEFAULT_MAX_PATTERNS
-from costsim.profiling import code_hash, share_key
-from costsim.trace.arena import current_limit, memory_limit
+from costsim.mining.limits import DEFAULT_MAX_PATTERNS, chosen_memory_limit
+from costsim.mining.workers import check_workers
+from costsim.profiling import code_hash
 
 Share = tuple[Batch, list[int]]  # an execution, and the numbers of the tasks that it serves
 
@@ -33,10 +33,7 @@ class Runner:
     max_patterns: int = DEFAULT_MAX_PATTERNS
 
     def __post_init__(self) -> None:
-        if self.jobs is not None and self.scheduler is not None:
-            raise InputError("give --jobs or --scheduler, not both")
-        if self.jobs is not None and (not isinstance(self.jobs, int) or self.jobs < 1):
-            raise InputError(f"jobs must be a whole number of at least 1, not {self.jobs!r}")
+        check_workers(self.jobs, self.scheduler)
 
     def run(self, tasks: Sequence[Task]) -> Results:
         ends: dict[int, Run | Failure] = {}
@@ -70,7 +67,7 @@ class Runner:
         shares = []
         for numbers in jobs.values():
             first = tasks[numbers[0]]
-            batch = Batch.of(first, self.max_patterns, _chosen_memory_limit())
+            batch = Batch.of(first, self.max_patterns, chosen_memory_limit())
             if self.store:
                 try:
                     _, job = batch.job(first.dataset)
@@ -141,15 +138,9 @@ class Runner:
                     ends |= {number: self._fail(tasks[number], error) for number in numbers}
 
 
-def _chosen_memory_limit() -> int | None:
-    """The limit that the user set, if any. Without one, each worker goes by its own computer's memory."""
-    limit = current_limit()
-    with memory_limit(None):
-        return None if limit == current_limit() else limit
-
-
 def _question(task: Task) -> tuple[Any, ...]:
-    return task.dataset.sha256, task.setup.support, task.setup.target
+    choice = replace(task.entrant.choice, options=task.options)
+    return task.dataset.sha256, task.setup.support, task.setup.target, choice.question()
 
 
 def _run_of(task: Task, cost: Cost) -> Run:

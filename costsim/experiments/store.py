@@ -50,6 +50,6 @@ def _digest(content: bytes) -> str:
 @cache
 def _own_text() -> str:
     """A hash of the parts of costsim that a run quotes or is simulated by."""
-    packages = ("costsim.miners", "costsim.mining", "costsim.sim", "costsim.trace")
+    packages = ("costsim.automata", "costsim.miners", "costsim.mining", "costsim.sim", "costsim.trace")
     paths = [path for package in packages for path in sorted(Path(str(files(package))).rglob("*.py"))]
     return _digest(b"\0".join(path.read_bytes() for path in paths))

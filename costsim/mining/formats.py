@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 
@@ -51,9 +51,12 @@ class Format:
     closing: bytes
     header: bytes = b""
 
+    def texts(self, labels: Sequence[object]) -> list[str]:
+        return [self.spell(label) for label in labels]
+
     def style(self, labels: Sequence[object], writer: str, sink: Callable[[bytes], object]) -> Style:
         """What the named writer needs to pass lines in this format to `sink`."""
-        texts = [self.spell(label) for label in labels]
+        texts = self.texts(labels)
         encoded = [text.encode() for text in texts]
         starts = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
         numbers = np.array([int(text) if _NUMBER.fullmatch(text) else -1 for text in texts], np.int64)
@@ -73,8 +76,43 @@ class Format:
         )
 
 
+@dataclass(frozen=True)
+class ListingFormat(Format):
+    """`roles` has a template of an item's text for each Role. They hold all the punctuation but a line's end."""
+
+    roles: tuple[str, ...] = ()
+
+    def texts(self, labels: Sequence[object]) -> list[str]:
+        return [role % text for text in super().texts(labels) for role in self.roles]
+
+
+def listing_format(
+    spell: Callable[[object], str], roles: tuple[str, ...], middle: bytes, closing: bytes, header: bytes = b""
+) -> ListingFormat:
+    return ListingFormat(spell, b"", b"", middle, closing, header, roles)
+
+
+def _step_label(label: object) -> str:
+    return _quoted(label) if str(label) in ("-1", "-2") else _fimi_label(label)
+
+
 FORMATS = {
     "fimi": Format(_fimi_label, b"", b" ", b" (", b")\n"),
     "csv": Format(_csv_label, b'"', b" ", b'",', b"\n", header=b"items,support\n"),
     "jsonl": Format(_json_label, b'{"items": [', b", ", b'], "support": ', b"}\n"),
+}
+FORMATS_BY_KIND: dict[str, Mapping[str, Format]] = {
+    "itemsets": FORMATS,
+    "sequences": {
+        "fimi": listing_format(_step_label, ("%s", " %s", " -1 %s", "%s"), b" (", b")\n"),
+        "csv": listing_format(_csv_label, ('"%s', " %s", " -1 %s", "%s"), b'",', b"\n", b"sequence,support\n"),
+        "jsonl": listing_format(_json_label, ('{"sequence": [[%s', ", %s", "], [%s", "%s"), b']], "support": ', b"}\n"),
+    },
+    "per-item": {
+        "fimi": listing_format(_fimi_label, ("%s", " %s", "%s", "%s: "), b" (", b")\n"),
+        "csv": listing_format(_csv_label, ('"%s', " %s", "%s", '"%s",'), b'",', b"\n", b"item,items,support\n"),
+        "jsonl": listing_format(
+            _json_label, ('"items": [%s', ", %s", "%s", '{"item": %s, '), b'], "support": ', b"}\n"
+        ),
+    },
 }

@@ -4,16 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from costsim.data.dataset import Dataset
+from costsim.data.dataset import Dataset, Sequences
 from costsim.mining.database import Lists, recode
-from costsim.mining.formats import FORMATS, Format
-from costsim.mining.limits import DEFAULT_MAX_PATTERNS, pattern_limit
+from costsim.mining.formats import FORMATS_BY_KIND, Format
+from costsim.mining.limits import DEFAULT_MAX_PATTERNS, pattern_limit, sequence_limit
+from costsim.mining.listing_job import Totals, listing_call
+from costsim.mining.listing_miner import ListingMiner
 from costsim.mining.output import Limit, close_output, open_output
 from costsim.mining.registry import MinerChoice
+from costsim.mining.workers import Workers
 from costsim.mining.writers import Style
 from costsim.trace.kernel import kernel
-
-Totals = tuple[int, int, int, int]
 
 
 class Task(NamedTuple):
@@ -41,9 +42,12 @@ class Job:
 
     kernel: Callable[..., Totals]
     args: tuple[Any, ...]
+    spread: Callable[[Workers], Totals] | None = None  # the same at native speed, on several workers
+    approximate: bool = False
 
     def summary(self, value: Totals) -> dict[str, int]:
-        return {"patterns": int(value[0]), "sum_support": int(value[1]), "sum_length": int(value[2])}
+        totals = {"patterns": int(value[0]), "sum_support": int(value[1]), "sum_length": int(value[2])}
+        return totals | {"approximate": 1} if self.approximate else totals
 
     def checksum(self, value: Totals) -> int:
         """A hash of the patterns and their supports, in whatever order they were found."""
@@ -62,7 +66,7 @@ def make_job(
     *,
     max_patterns: int = DEFAULT_MAX_PATTERNS,
     sink: Callable[[bytes], object] | None = _discard,
-    output_format: Format = FORMATS["fimi"],
+    output_format: Format | None = None,
     labels: Sequence[object] | None = None,
 ) -> Job:
     """A job that passes its patterns to `sink` as whole lines, or only counts them if `sink` is None.
@@ -70,10 +74,20 @@ def make_job(
     `labels` replaces the dataset's own in those lines.
     """
     choice.require_target(target)
-    limit = pattern_limit(dataset, support, target, max_patterns)
+    choice.require_data(dataset)
+    if isinstance(dataset, Sequences):
+        limit = sequence_limit(dataset, support, max_patterns)
+    else:
+        limit = pattern_limit(dataset, support, target if choice.kind == "itemsets" else "closed", max_patterns)
     style = None
     if sink is not None:
-        style = output_format.style(dataset.labels if labels is None else labels, choice.options["writer"], sink)
+        output_format = output_format or FORMATS_BY_KIND[choice.kind]["fimi"]
+        style = output_format.style(
+            dataset.labels if labels is None else labels, choice.options.get("writer", "normal-cache"), sink
+        )
+    if isinstance(choice.miner, ListingMiner):
+        call = listing_call(choice.miner, dataset, support, target, choice.kernel_options(), limit, style)
+        return Job(*call, approximate=choice.approximate)
     transactions = Lists(dataset.items, dataset.starts)
     task = Task(transactions, len(dataset.labels), support, choice.options["order"] == "descending", target)
     return Job(run_miner, (task, choice.miner.kernel, choice.kernel_options(), limit, style))

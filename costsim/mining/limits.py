@@ -1,10 +1,12 @@
-"""The limit on the number of patterns."""
+"""The limits on the number of patterns, and on memory."""
 
 import numpy as np
 
-from costsim.data.dataset import Dataset
+from costsim.data.dataset import Dataset, Sequences
 from costsim.errors import InputError, LimitError
+from costsim.mining.database import Array
 from costsim.mining.output import Limit
+from costsim.trace.arena import current_limit, memory_limit
 from costsim.trace.kernel import Callback
 
 DEFAULT_MAX_PATTERNS = 1 << 32
@@ -26,18 +28,38 @@ def pattern_limit(dataset: Dataset, support: int, target: str, max_patterns: int
         fewer = "mine closed or maximal sets with lcm (--target), " if target == "all" else ""
         raise LimitError(f"{cause}: raise the support, {fewer}or raise the limit (--max-patterns)")
 
-    if target == "all" and _finds_frequent_set(dataset, support, longest + 1):
+    if target == "all" and finds_frequent_set(dataset.items, dataset.starts, len(dataset.labels), support, longest + 1):
         refuse(longest + 1)
     return Limit(max_patterns, longest, Callback(refuse))
 
 
-def _finds_frequent_set(dataset: Dataset, support: int, length: int) -> bool:
+def sequence_limit(data: Sequences, support: int, max_patterns: int) -> Limit:
+    """As `pattern_limit`. Apriori holds every frequent sequence, so the target makes no difference."""
+    limit = pattern_limit(data, support, "closed", max_patterns)
+    if support == 1:
+        longest = max(len(np.unique(items)) for items in np.split(data.items, data.starts[data.bounds[1:-1]]))
+        if longest >= (limit.patterns + 1).bit_length():
+            raise LimitError(
+                f"a customer with {longest} different items has at least 2^{longest} - 1 subsequences, past the "
+                f"limit of {limit.patterns:,} patterns: raise the support, or the limit (--max-patterns)"
+            )
+    return limit
+
+
+def chosen_memory_limit() -> int | None:
+    """The limit that the user set, if any. Without one, each worker goes by its own computer's memory."""
+    limit = current_limit()
+    with memory_limit(None):
+        return None if limit == current_limit() else limit
+
+
+def finds_frequent_set(items: Array, starts: Array, item_count: int, support: int, length: int) -> bool:
     """Whether a greedy search finds a frequent set of `length` items.
 
     Some miners meet their longest pattern last, after hours. This guard is no part of a job's cost.
     """
-    items, sizes = dataset.items, np.diff(dataset.starts)
-    chosen = np.zeros(len(dataset.labels), bool)
+    sizes = np.diff(starts)
+    chosen = np.zeros(item_count, bool)
     rows = sizes >= length
     while np.count_nonzero(rows) >= support:
         if not rows.all():

@@ -55,6 +55,7 @@ class Miner:
     `options` is a NamedTuple of defaults, which the kernel takes as a fourth argument. Each field is a bool,
     an int, a float or a Literal of strings; `Annotated` may add a line of help and an int's `range`. `order`
     is the default numbering of the items by support, and `orders` those that the kernel allows.
+    `attach` makes the fourth argument from the options, for a miner that drives an automata board.
     """
 
     kernel: Callable[..., Any]
@@ -63,6 +64,8 @@ class Miner:
     targets: tuple[str, ...] = ("all",)
     order: str = "ascending"
     orders: tuple[str, ...] = ORDERS
+    attach: Callable[[Any], Any] | None = None
+    default_support: int | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.kernel, Kernel):
@@ -78,12 +81,15 @@ class Miner:
             raise InputError(f"a miner's order is one of its orders, which are among {', '.join(ORDERS)}")
         self.declared_options()
 
-    def declared_options(self) -> dict[str, Option]:
-        """The miner's own options, then those that every miner has."""
-        shared = {
+    def shared_options(self) -> dict[str, Option]:
+        return {
             "order": Option(self.order, self.orders, "how items are numbered by support"),
             "writer": Option("df-cache", tuple(WRITERS), "how patterns are rendered"),
         }
+
+    def declared_options(self) -> dict[str, Option]:
+        """The miner's own options, then those that every miner of its kind has."""
+        shared = self.shared_options()
         if self.options is None:
             return shared
         if not isinstance(self.options, tuple) or not hasattr(self.options, "_fields"):

@@ -11,7 +11,7 @@ from costsim.trace.kernel import Callback, kernel
 
 _TALLY = np.dtype([(name, np.int64) for name in ("depth", "patterns", "sum_support", "sum_length", "checksum")])
 # Sums are taken modulo 2^63, where wrapping machine words and Python's integers agree.
-_MODULUS_MASK = (1 << 63) - 1
+MODULUS_MASK = (1 << 63) - 1
 
 
 class Limit(NamedTuple):
@@ -40,7 +40,7 @@ class Output(NamedTuple):
         depth = self.tally["depth"]
         if (int(item) | depth) < 0:  # the writer checks no index
             raise InputError("the miner pushed a negative item, or popped more items than it had pushed")
-        self.products[depth + 1] = int(self.products[depth]) * int(self.keys[item]) & _MODULUS_MASK
+        self.products[depth + 1] = int(self.products[depth]) * int(self.keys[item]) & MODULUS_MASK
         self.tally["depth"] = depth + 1
         if self.writer is not None:
             self.writer.place(depth, item)
@@ -75,7 +75,7 @@ class Output(NamedTuple):
         else:
             product = int(self.products[depth])
             for item in items:
-                product = product * (int(self.keys[item]) + 1) & _MODULUS_MASK
+                product = product * (int(self.keys[item]) + 1) & MODULUS_MASK
             count, empty = 1 << len(items), int(depth == 0)
             self.record(count - empty, depth * count + len(items) * (count >> 1), 0, product - empty, support)
 
@@ -86,16 +86,16 @@ class Output(NamedTuple):
         if patterns > self.limit.patterns or longest > self.limit.length:
             self.limit.refuse(longest)
         tally["patterns"] = patterns
-        tally["sum_support"] = int(tally["sum_support"]) + count * int(support) & _MODULUS_MASK
-        tally["sum_length"] = int(tally["sum_length"]) + int(total_length) & _MODULUS_MASK
-        tally["checksum"] = int(tally["checksum"]) + int(product) * int(support) & _MODULUS_MASK
+        tally["sum_support"] = int(tally["sum_support"]) + count * int(support) & MODULUS_MASK
+        tally["sum_length"] = int(tally["sum_length"]) + int(total_length) & MODULUS_MASK
+        tally["checksum"] = int(tally["checksum"]) + int(product) * int(support) & MODULUS_MASK
 
 
 @kernel(inline=True)
-def _key(original: int) -> int:
+def scramble(original: int) -> int:
     """A scrambled id. It is 1 modulo 4, so products of keys lose no bits, and of `key + 1` only one each."""
-    bits = (int(original) + 1) * 0x1E3779B97F4A7C15 & _MODULUS_MASK
-    bits = (bits ^ bits >> 31) * 0x3F58476D1CE4E5B9 & _MODULUS_MASK
+    bits = (int(original) + 1) * 0x1E3779B97F4A7C15 & MODULUS_MASK
+    bits = (bits ^ bits >> 31) * 0x3F58476D1CE4E5B9 & MODULUS_MASK
     return (bits ^ bits >> 29) & ~3 | 1
 
 
@@ -103,7 +103,7 @@ def _key(original: int) -> int:
 def open_output(target: str, limit: Limit, style: Style | None, originals: Array) -> Output:
     keys = np.empty(len(originals), np.int64)
     for item, original in enumerate(originals):
-        keys[item] = _key(original)
+        keys[item] = scramble(original)
     products = np.empty(len(originals) + 1, np.int64)
     products[0] = 1
     tally = np.zeros(1, _TALLY)[0]

@@ -1,11 +1,11 @@
 """Patterns as Python objects, read back from a job's output."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from costsim.data.dataset import Label
-from costsim.mining.formats import Format
+from costsim.mining.formats import Format, listing_format
 
 # Lines of item ids and a support, which a JSON parser reads a whole buffer at a time.
 ID_LINES = Format(str, b"[", b",", b",", b"],")
@@ -16,8 +16,50 @@ class Pattern(NamedTuple):
     support: int
 
 
+class SequencePattern(NamedTuple):
+    sequence: tuple[tuple[Label, ...], ...]  # each itemset sorted
+    support: int
+
+
+class ItemPattern(NamedTuple):
+    item: Label  # in whose list the set is
+    items: tuple[Label, ...]  # sorted
+    support: int
+
+
+def _lines(chunks: Iterable[bytes]) -> Iterator[list[Any]]:
+    for chunk in chunks:
+        yield from json.loads(b"[" + chunk[:-1] + b"]")
+
+
+def _named(ids: list[int], labels: Sequence[Label]) -> tuple[Label, ...]:
+    return tuple([labels[item] for item in sorted(ids)])
+
+
 def read_patterns(chunks: Iterable[bytes], labels: Sequence[Label]) -> Iterator[Pattern]:
     """The patterns in output of the format ID_LINES."""
-    for chunk in chunks:
-        for *ids, support in json.loads(b"[" + chunk[:-1] + b"]"):
-            yield Pattern(tuple([labels[item] for item in sorted(ids)]), support)
+    return (Pattern(_named(ids, labels), support) for *ids, support in _lines(chunks))
+
+
+def _read_sequences(chunks: Iterable[bytes], labels: Sequence[Label]) -> Iterator[SequencePattern]:
+    for *itemsets, support in _lines(chunks):
+        yield SequencePattern(tuple([_named(ids, labels) for ids in itemsets]), support)
+
+
+def _read_lists(chunks: Iterable[bytes], labels: Sequence[Label]) -> Iterator[ItemPattern]:
+    return (ItemPattern(labels[item], _named(ids, labels), support) for item, *ids, support in _lines(chunks))
+
+
+class Reader(NamedTuple):
+    lines: Format
+    read: Callable[[Iterable[bytes], Sequence[Label]], Iterator[Any]]
+    fields: tuple[str, ...]
+
+
+READERS = {
+    "itemsets": Reader(ID_LINES, read_patterns, Pattern._fields),
+    "sequences": Reader(
+        listing_format(str, ("[[%s", ",%s", "],[%s", "%s"), b"],", b"],"), _read_sequences, SequencePattern._fields
+    ),
+    "per-item": Reader(listing_format(str, (",%s", ",%s", "%s", "[%s"), b",", b"],"), _read_lists, ItemPattern._fields),
+}

@@ -12,8 +12,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from costsim.data.dataset import Dataset, Sequences
 from costsim.errors import InputError
 from costsim.miners import BUILT_IN  # type: ignore[import-not-found]  # installed from miners/
+from costsim.mining.listing_miner import ListingMiner
 from costsim.mining.miner import TARGETS, Miner
 from costsim.trace.kernel import Kernel
 
@@ -54,18 +56,58 @@ class MinerChoice:
         defaults = self.miner.options
         if defaults is None:
             return None
-        return defaults._replace(**{name: self.options[name] for name in defaults._fields})
+        options = defaults._replace(**{name: self.options[name] for name in defaults._fields})
+        return self.miner.attach(options) if self.miner.attach else options
+
+    @property
+    def kind(self) -> str:
+        """What it mines: itemsets, sequences or per-item lists."""
+        return self.miner.kind if isinstance(self.miner, ListingMiner) else "itemsets"
+
+    @property
+    def approximate(self) -> bool:
+        return isinstance(self.miner, ListingMiner) and bool(self.options.get(self.miner.approximate_with or ""))
+
+    def question(self) -> tuple[Any, ...]:
+        """What decides the patterns, beside the task. Miners with the same question must agree."""
+        if self.approximate:
+            return self.name, *self.options.items()
+        names = self.miner.question if isinstance(self.miner, ListingMiner) else ()
+        return self.kind, *(self.options[name] for name in names)
+
+    def support_or_default(self, support: int | float | str | None) -> int | float | str:
+        support = self.miner.default_support if support is None else support
+        if support is None:
+            raise InputError(
+                f"give a support (--support) for {self.name}: a count (570), a percentage (0.5%) or a fraction (0.005)"
+            )
+        return support
+
+    def format_for(self, source: object) -> str | None:
+        """How to read data that comes with no format: to a miner of sequences, a list is a list of them."""
+        return "sequences" if self.kind == "sequences" and isinstance(source, list | tuple | Mapping) else None
+
+    def require_data(self, dataset: Dataset) -> None:
+        if isinstance(dataset, Sequences) and self.kind != "sequences":
+            raise InputError(
+                f"{dataset.name} holds sequences, and {self.name} takes transactions: use the miner apriori-all or dpa"
+            )
+        if not isinstance(dataset, Sequences) and self.kind == "sequences":
+            raise InputError(
+                f"{self.name} takes sequences, and {dataset.name} was read as transactions. Give an SPMF file of "
+                "sequences, or a long table with --key, --time and --item"
+            )
 
     def require_target(self, target: str) -> None:
         if target not in TARGETS:
             raise InputError(f"the target is one of {', '.join(TARGETS)}, not {target!r}")
         if target not in self.miner.targets:
-            able = next(name for name, miner in BUILT_IN.items() if target in miner.targets)
+            able = DEFAULT_MINER if self.kind == "itemsets" else f"the target {' or '.join(self.miner.targets)}"
             raise InputError(f"{self.name} cannot mine the target {target!r}: use {able}")
 
     def verify(self) -> None:
         """Raise InputError if a miner that is not built in differs from brute force on a few tiny inputs."""
-        if self.miner not in BUILT_IN.values():
+        if self.kind == "itemsets" and self.miner not in BUILT_IN.values():
             from costsim.mining.verify import verify  # which runs jobs, and so imports this module
 
             verify(self)

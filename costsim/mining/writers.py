@@ -19,7 +19,7 @@ WRITERS = {
     "df-cache": ("depth-first", "cached"),
 }
 BUFFER_BYTES = 1 << 15
-_MAX_DIGITS = 19
+MAX_DIGITS = 19
 _ZERO = ord("0")
 _CURSOR = np.dtype([("used", np.int64)])
 
@@ -39,14 +39,14 @@ class Style(NamedTuple):
 
 
 @kernel(inline=True, checked=False)
-def _put(text: Array, at: int, piece: Array) -> int:
+def put(text: Array, at: int, piece: Array) -> int:
     for i in range(len(piece)):
         text[at + i] = piece[i]
     return at + len(piece)
 
 
 @kernel(checked=False)
-def _put_number(text: Array, at: int, number: int) -> int:
+def put_number(text: Array, at: int, number: int) -> int:
     end = at + 1
     power = 10
     while power <= number:
@@ -62,8 +62,8 @@ def _put_number(text: Array, at: int, number: int) -> int:
 @kernel(checked=False)
 def _spell(text: Array, at: int, style: Style, original: int) -> int:
     number = style.numbers[original]
-    at = _put_number(text, at, number) if number >= 0 else _put(text, at, style.labels.row(original))
-    return _put(text, at, style.separator)
+    at = put_number(text, at, number) if number >= 0 else put(text, at, style.labels.row(original))
+    return put(text, at, style.separator)
 
 
 class Writer(NamedTuple):
@@ -78,7 +78,7 @@ class Writer(NamedTuple):
     @kernel(inline=True, checked=False)
     def put_item(self, text: Array, at: int, item: int) -> int:
         if self.style.spelling == "cached":
-            return _put(text, at, self.cache.row(item))
+            return put(text, at, self.cache.row(item))
         else:
             return _spell(text, at, self.style, self.originals[item])
 
@@ -94,13 +94,13 @@ class Writer(NamedTuple):
     def write(self, length: int, support: int) -> None:
         style, buffer, at = self.style, self.buffer, self.cursor["used"]
         if style.lines == "depth-first":
-            at = _put(buffer, at, self.line[: self.stack[length]])
+            at = put(buffer, at, self.line[: self.stack[length]])
         else:
-            at = _put(buffer, at, style.opening)
+            at = put(buffer, at, style.opening)
             for item in self.stack[1 : length + 1]:
                 at = self.put_item(buffer, at, item)
-        at = _put(buffer, at - len(style.separator), style.middle)
-        at = _put(buffer, _put_number(buffer, at, int(support)), style.closing)
+        at = put(buffer, at - len(style.separator), style.middle)
+        at = put(buffer, put_number(buffer, at, int(support)), style.closing)
         self.cursor["used"] = at
         if at >= BUFFER_BYTES:
             self.flush()
@@ -121,9 +121,9 @@ def open_writer(style: Style, originals: Array) -> Writer:
         for item, original in enumerate(originals):
             cache.starts[item + 1] = _spell(cache.values, cache.starts[item], style, original)
 
-    room += len(style.opening) + len(style.middle) + _MAX_DIGITS + len(style.closing)
+    room += len(style.opening) + len(style.middle) + MAX_DIGITS + len(style.closing)
     line = np.empty(room, np.uint8)
     stack = np.empty(len(originals) + 1, np.int64)
-    stack[0] = _put(line, 0, style.opening)
+    stack[0] = put(line, 0, style.opening)
     buffer = np.empty(BUFFER_BYTES + room, np.uint8)
     return Writer(style, originals, cache, stack, line, buffer, np.zeros(1, _CURSOR)[0])

@@ -21,6 +21,11 @@ class Excluded(NamedTuple):
     starts: Array
 
 
+@kernel
+def nothing_excluded(rows: int) -> Excluded:
+    return Excluded(np.empty(0, np.int32), np.empty(0, np.int32), np.zeros(rows + 1, np.int64))
+
+
 @kernel(checked=False)
 def count_excluded(found: Occurrences, excluded: Excluded, tally: Tally) -> tuple[int, int]:
     """Count the items excluded earlier or after the last. Returns the counters in use and the entries met."""

@@ -7,7 +7,7 @@ import numpy as np
 from costsim import Array, Database, Output, Switch, kernel
 
 from ..arrays import identity
-from .excluded import Excluded, Outsiders, group_rows
+from .excluded import Excluded, Outsiders, group_rows, nothing_excluded
 from .prefix_tree import PrefixTree, empty_tree, mine_tree
 from .table import (
     DROPPED,
@@ -93,6 +93,18 @@ def expand_all(search: Search, tree: PrefixTree, found: Occurrences, held: int, 
 
 
 @kernel(checked=False)
+def reduce_closed(
+    search: Search, outsiders: Outsiders, found: Occurrences, excluded: Excluded, names: Array, entries: int, room: int
+) -> tuple[Table, Excluded]:
+    """The pattern's database over the items `names`, and the excluded items of its rows."""
+    table = empty_table(names, min(search.c, len(names)), len(found.rows), entries)
+    homes = np.empty(len(found.rows), np.int32)
+    table = reduce(found, search.renaming, table, None, homes)
+    groups = group_rows(found.rows, homes, len(table.weights))
+    return table, outsiders.merge(found, excluded, groups, table.weights, room)
+
+
+@kernel(checked=False)
 def expand_closed(search: Search, outsiders: Outsiders, found: Occurrences, excluded: Excluded, out: Output) -> None:
     """Report a pattern's closure and its extensions, if they are closed or maximal."""
     best, excluded_entries = outsiders.survey(found, excluded)
@@ -105,12 +117,7 @@ def expand_closed(search: Search, outsiders: Outsiders, found: Occurrences, excl
     if out.target == "closed" or (len(names) == 0 and best < search.support):
         out.report(total)
     if len(names) > 0:
-        table = empty_table(names, min(search.c, len(names)), len(found.rows), entries)
-        homes = np.empty(len(found.rows), np.int32)
-        table = reduce(found, search.renaming, table, None, homes)
-        groups = group_rows(found.rows, homes, len(table.weights))
-        merged = outsiders.merge(found, excluded, groups, table.weights, excluded_entries)
-        del homes, groups
+        table, merged = reduce_closed(search, outsiders, found, excluded, names, entries, excluded_entries)
         delivered = table.tails.transpose(len(names))
         for item in range(len(names)):
             rows = rows_with_bit(table, item) if item < table.dense else delivered.row(item)
@@ -121,23 +128,33 @@ def expand_closed(search: Search, outsiders: Outsiders, found: Occurrences, excl
 
 
 @kernel
-def lcm(db: Database, support: int, out: Output, options: Options) -> None:
-    items, size = db.item_count(), db.transaction_count()
-    search = Search(
+def new_search(db: Database, support: int, c: int, reorder: str) -> Search:
+    items = db.item_count()
+    return Search(
         support=support,
-        c=min(options.c, items),
-        reorder=options.reorder,
+        c=min(c, items),
+        reorder=reorder,
         direction=-1 if db.descending else 1,
         tally=Tally(np.zeros(items, np.int32), np.empty(items + 1, np.int32)),
         renaming=Renaming(np.empty(items, np.int32), np.empty(items, np.int32)),
         keys=np.empty(items, np.int64),
         perfect=np.empty(items, np.int32),
     )
-    table = Table(identity(items), 0, np.ones(size, np.int32), np.zeros(size, np.int32), db.transactions)
-    everything = Occurrences(table, identity(size), items)
+
+
+@kernel
+def whole_table(db: Database) -> Table:
+    size = db.transaction_count()
+    return Table(identity(db.item_count()), 0, np.ones(size, np.int32), np.zeros(size, np.int32), db.transactions)
+
+
+@kernel
+def lcm(db: Database, support: int, out: Output, options: Options) -> None:
+    items, size = db.item_count(), db.transaction_count()
+    search = new_search(db, support, options.c, options.reorder)
+    everything = Occurrences(whole_table(db), identity(size), items)
     if out.target == "all":
         expand_all(search, empty_tree(search.c), everything, 0, out)
     else:
         outsiders = Outsiders(out.target, support, search.tally, np.empty(items, np.int32))
-        nothing = Excluded(np.empty(0, np.int32), np.empty(0, np.int32), np.zeros(size + 1, np.int64))
-        expand_closed(search, outsiders, everything, nothing, out)
+        expand_closed(search, outsiders, everything, nothing_excluded(size), out)

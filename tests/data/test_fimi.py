@@ -78,8 +78,7 @@ def test_spmf_item_names(read, either_parser):
 @pytest.mark.parametrize(
     ("content", "name", "cause"),
     [
-        ("1 2\n", "a.spmf", "sequences"),
-        ("@x\n1 -1 2 3 -1 -2\n4 -1 -2\n", "a.txt", "sequences"),
+        ("1 2\n", "a.spmf", "does not end in -2"),
         ("1 2:9:4 5\n", "a.txt", "utilities"),
         ("a,b,c\n1,0,1\n0,0,1\n", "a.txt", "--format onehot"),
         ("whole milk,bread\n" * 5, "a.txt", "--format baskets"),

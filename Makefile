@@ -14,9 +14,8 @@ demo: install
 	$(BIN)/costsim demo
 
 figures: install
-	mkdir -p build docs/figures
-	$(BIN)/costsim demo --json build/demo.json -o build/demo.html
-	$(BIN)/costsim report build/demo.json --figure friendliness -o docs/figures/friendliness.svg
+	$(BIN)/costsim bench docs/figures/friendliness.yaml -o build/figures
+	$(BIN)/costsim report build/figures/results.json --figure friendliness -o docs/figures/friendliness.svg
 
 lint: install
 	$(BIN)/ruff check .

@@ -12,7 +12,7 @@ from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from costsim.experiments.results import Run
-from costsim.report.costs import issue_histogram, seconds_by_cause, tick_seconds
+from costsim.report.costs import MAIN_CAUSES, issue_histogram, seconds_by_cause, tick_seconds, ticks_by_cause
 from costsim.report.drawing import fill_style, height_of, new_figure, wrap
 from costsim.report.words import short_count, short_seconds
 
@@ -62,17 +62,19 @@ def causes(title: str, runs: Mapping[str, Run]) -> Figure:
 
 
 def writers(title: str, runs: Mapping[str, Run]) -> Figure:
-    """The time that each writer spends on output, beside the rest of its run."""
+    """The time that each writer spends on output, by cause."""
     labels, times = [], []
     for name, run in runs.items():
-        ticks = run.phases.get("output", {}).get("ticks", 0)
-        labels.append(f"{name}: {ticks / (run.result.get('patterns') or 1):,.1f} ticks a pattern")
-        times.append({"output": ticks * tick_seconds(run), "the rest": run.seconds - ticks * tick_seconds(run)})
-    return _stacked_times(title, labels, times)
+        output = run.phases.get("output", {})
+        ticks = output.get("ticks", 0)
+        each, share = ticks / (run.result.get("patterns") or 1), ticks / (run.counters.get("ticks") or 1)
+        labels.append(f"{name}: {each:,.0f} ticks/pattern, {share:.1%} of run")
+        times.append({cause: count * tick_seconds(run) for cause, count in ticks_by_cause(output).items()})
+    return _stacked_times(f"{title}: output", labels, times)
 
 
 def _stacked_times(title: str, labels: Sequence[str], times: Sequence[Mapping[str, float]]) -> Figure:
-    parts = list(dict.fromkeys(part for each in times for part in each))
+    parts = list(dict.fromkeys([*MAIN_CAUSES, *(part for each in times for part in each)]))
     styles = [fill_style(index) for index in range(len(parts))]
     key = [(Patch(**style), part) for style, part in zip(styles, parts, strict=True)]
     figure, axes, tops = _rows(title, labels, 0.16, key)

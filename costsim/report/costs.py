@@ -7,6 +7,7 @@ from math import comb
 from costsim.experiments.results import Run
 from costsim.machine.schema import LEVELS
 
+MAIN_CAUSES = ("work", "branches", "memory")
 _CAUSES = {
     "ticks.work": "work",
     "ticks.branch": "branches",

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from costsim.experiments.results import Run
 from costsim.report.costs import last_misses, seconds_by_cause, tick_seconds, ticks_by_cause
-from costsim.report.groups import Comparison, tasks
+from costsim.report.groups import Comparison, across_machines, tasks
 from costsim.report.words import counter_label, short_seconds, three_digits, time_unit
 
 Part = TypeVar("Part")
@@ -35,9 +35,8 @@ def explain(runs: Sequence[Run]) -> Iterator[Explanation]:
         for comparison in machines:
             if len(comparison.runs) > 1:
                 yield _explain(comparison, _elsewhere(comparison, machines))
-        if len(machines) > 1 and all(len(each.runs) == 1 for each in machines):
-            named = {f"{name} on {each.machine}": run for each in machines for name, run in each.runs.items()}
-            yield _explain(Comparison(machines[0].task, "", named), "")
+        if duel := across_machines(machines):
+            yield _explain(duel, "")
 
 
 def _explain(comparison: Comparison, elsewhere: str) -> Explanation:
@@ -101,7 +100,7 @@ def _blame(run: Run, best: Run, cause: str) -> str:
     waits = seconds_by_cause(run).get("memory", 0) - seconds_by_cause(best).get("memory", 0)
     if array and waits >= _MATERIAL * (run.seconds - best.seconds):
         found.append(f"array {array[0]} (memory +{short_seconds(array[1])})")
-    elif array:
+    elif array and waits > 0:
         aside = f" Memory matters little; first among the arrays is {array[0]}."
     return (f"Most to blame: {' and '.join(found)}.{aside}" if found else aside).strip()
 

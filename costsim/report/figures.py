@@ -14,7 +14,7 @@ from costsim.experiments.results import Run, describe_settings
 from costsim.report import bars, plots
 from costsim.report.costs import issue_histogram
 from costsim.report.drawing import house_style
-from costsim.report.groups import comparisons, group_by, joined, other_settings, tasks
+from costsim.report.groups import Comparison, across_machines, group_by, joined, other_settings, tasks
 
 MOST_FIGURES = 10  # on a page or in a PDF, unless more are asked for
 _MOST_ROWS = 12
@@ -30,7 +30,11 @@ KINDS: dict[str, tuple[Callable[[str, Any], Figure], str, str]] = {
         "runs on a model of a CPU",
     ),
     "causes": (bars.causes, "Time by cause.", "a run"),
-    "machines": (plots.machines, "Each miner on each machine; darker is further behind.", "several machines"),
+    "machines": (
+        plots.machines,
+        "Each miner on each machine; darker is further behind.",
+        "several miners on several machines",
+    ),
     "writers": (bars.writers, "The cost of writing the patterns.", "one miner with several writers"),
     "measured": (plots.measured, "Simulated against measured time.", "results of `costsim measure`"),
 }
@@ -109,19 +113,25 @@ def _subjects(runs: Sequence[Run]) -> Iterator[tuple[str, str, Any]]:
     for title, group in group_by((run for run in runs if run.support), _all_but_support).items():
         if len({run.support for run in group}) > 1:
             yield "support", title, group
-    for comparison in comparisons(runs):
-        ranked = [(name, comparison.runs[name]) for name in comparison.ranking]
-        for kind, rows in (("friendliness", [row for row in ranked if issue_histogram(row[1])]), ("causes", ranked)):
-            for start in range(0, len(rows), _MOST_ROWS):
-                yield kind, comparison.title, dict(rows[start : start + _MOST_ROWS])
     for machines in tasks(runs):
-        if len(machines) > 1:
+        duel = across_machines(machines)
+        for comparison in [duel] if duel else machines:
+            yield from _bars("causes", comparison, lambda run: True)
+        for comparison in machines:
+            yield from _bars("friendliness", comparison, issue_histogram)
+        if len(machines) > 1 and not duel:
             yield "machines", machines[0].task, machines
     for (title, _), group in group_by((run for run in runs if "writer" in run.options), _all_but_writer).items():
         if len(writers := {str(run.options["writer"]): run for run in group}) > 1:
             yield "writers", title, writers
     for title, group in group_by((run for run in runs if run.native), _host).items():
         yield "measured", title, group
+
+
+def _bars(kind: str, comparison: Comparison, suits: Callable[[Run], object]) -> Iterator[tuple[str, str, Any]]:
+    rows = [(name, comparison.runs[name]) for name in comparison.ranking if suits(comparison.runs[name])]
+    for start in range(0, len(rows), _MOST_ROWS):
+        yield kind, comparison.title, dict(rows[start : start + _MOST_ROWS])
 
 
 def _grid(run: Run) -> tuple[str, ...]:

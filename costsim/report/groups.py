@@ -69,6 +69,14 @@ def tasks(runs: Sequence[Run]) -> list[list[Comparison]]:
     ]
 
 
+def across_machines(machines: Sequence[Comparison]) -> Comparison | None:
+    """Where several machines ran one miner each, those runs side by side."""
+    if len(machines) < 2 or any(len(each.runs) > 1 for each in machines):
+        return None
+    named = {f"{name} on {each.machine}": run for each in machines for name, run in each.runs.items()}
+    return Comparison(machines[0].task, "", named)
+
+
 def by_name(runs: Sequence[Run]) -> dict[str, Run]:
     """Runs by their miners' names; namesakes are numbered, so that none is lost."""
     named: dict[str, Run] = {}

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from costsim.experiments.results import Failure, Results, Run, describe_settings
-from costsim.report.costs import last_misses, ticks_by_cause
+from costsim.report.costs import MAIN_CAUSES, last_misses, ticks_by_cause
 from costsim.report.explain import explain
 from costsim.report.groups import comparisons, group_by
 from costsim.report.profile import full_profile
@@ -106,14 +106,14 @@ def _share(part: int, whole: int) -> Cell:
     return Cell(f"{part / (whole or 1):.1%}", part / (whole or 1))
 
 
-_TOTALS = ["work", "branches", "memory", "uops", "mispredicts", "last-level misses", "peak bytes"]
+_TOTALS = [*MAIN_CAUSES, "uops", "mispredicts", "last-level misses", "peak bytes"]
 
 
 def _totals(counters: Mapping[str, int]) -> list[Cell]:
     causes = ticks_by_cause(counters)
     counts = ("uops", "mispredicts", last_misses(counters), "memory.peak_bytes")
     return [
-        *(_share(causes[cause], causes.total()) for cause in _TOTALS[:3]),
+        *(_share(causes[cause], causes.total()) for cause in MAIN_CAUSES),
         *(_count(counters.get(name, 0)) for name in counts),
     ]
 

@@ -20,7 +20,7 @@ def test_a_gap_is_split_by_cause_and_blamed_on_a_line_and_an_array():
 
 
 def test_an_array_is_not_blamed_for_a_gap_that_lies_elsewhere():
-    text = explained(detailed_run("a"), detailed_run("b", branch=900, name="other"))
+    text = explained(detailed_run("a"), detailed_run("b", branch=900, memory=110, name="other"))
     assert "Memory matters little" in text and "and array" not in text
 
 

@@ -2,7 +2,7 @@
 
 from . import apriori, apriori_ap, eclat, lcm, nonordfp, sequences, td_fp, toppi
 
-ITEMSET_MINERS = {
+CPU_ITEMSET_MINERS = {
     "apriori": apriori.APRIORI,
     "eclat-cover": eclat.COVER,
     "eclat-diffset": eclat.DIFFSET,
@@ -12,10 +12,10 @@ ITEMSET_MINERS = {
     "td-fp-classic": td_fp.CLASSIC,
     "td-fp-compact": td_fp.COMPACT,
     "lcm": lcm.LCM,
-    "apriori-ap": apriori_ap.APRIORI_AP,
 }
 BUILT_IN = {
-    **ITEMSET_MINERS,
+    **CPU_ITEMSET_MINERS,
+    "apriori-ap": apriori_ap.APRIORI_AP,
     "toppi": toppi.TOPPI,
     "tfp": toppi.TFP,
     "apriori-all": sequences.APRIORI_ALL,

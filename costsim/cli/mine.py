@@ -98,10 +98,10 @@ def miners(names: tuple[str, ...]) -> None:
             continue
         with formatter.section(choice.name):
             formatter.write_text(f"{choice.miner.summary} (targets: {', '.join(choice.miner.targets)})".strip())
-            formatter.write_dl(
-                [
-                    (f"{key}={choice.options[key]}", f"{option.help} [{option.describe()}]".strip())
-                    for key, option in choice.miner.declared_options().items()
-                ]
-            )
+            rows = [
+                (f"{key}={choice.options[key]}", f"{option.help} [{option.describe()}]".strip())
+                for key, option in choice.miner.declared_options().items()
+            ]
+            if rows:
+                formatter.write_dl(rows)
     click.echo(formatter.getvalue(), nl=False)

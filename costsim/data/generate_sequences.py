@@ -4,6 +4,7 @@ from numbers import Integral, Real
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from costsim.data import generate as quest
 from costsim.data.dataset import Dataset
@@ -12,6 +13,8 @@ from costsim.data.rows import BLOCK, MAX_SIZE, OWN_CODES, check_size, group, to_
 from costsim.data.sequences import as_sequences
 from costsim.errors import InputError
 from costsim.trace.kernel import kernel
+
+Flags = NDArray[np.uint8]
 
 MAX_MEAN = 1000
 # Of Robertson, Geva and Kelly: visits, length, sequence_length and pattern_length, or their C, T, S and I.
@@ -79,7 +82,7 @@ def generate_sequences(
 
 
 @kernel
-def buy(state: Array, market: Market, itemset: int, tid: int, held: Array, out: Array, tids: Array, size: int) -> int:
+def buy(state: Array, market: Market, itemset: int, tid: int, held: Flags, out: Array, tids: Array, size: int) -> int:
     """Append a corrupted copy of an itemset, bought in transaction `tid`, and return the new size."""
     end = add_pattern(state, market.itemsets, itemset, held, out, size)
     for place in range(size, end):
@@ -90,7 +93,7 @@ def buy(state: Array, market: Market, itemset: int, tid: int, held: Array, out: 
 
 @kernel
 def shop(
-    state: Array, market: Market, held: Array, out: Array, tids: Array, bounds: Array, made: int
+    state: Array, market: Market, held: Flags, out: Array, tids: Array, bounds: Array, made: int
 ) -> tuple[int, int]:
     """Add customers until `bounds` is full or `out` has a block of items. Returns how many of each there are."""
     size, pool = 0, market.sequences

@@ -23,7 +23,9 @@ def as_sequences(data: Dataset, bounds: Ints | None) -> Dataset:
         return data
     filled = np.diff(data.starts) > 0
     starts = np.append(data.starts[:-1][filled], data.starts[-1])
-    return Sequences(data.name, data.items, starts, data.labels, data.notes, bounds=starts_of(filled)[bounds])
+    return Sequences(
+        data.name, data.items, starts, data.labels, data.notes, bounds=starts_of(filled.view(np.uint8))[bounds]
+    )
 
 
 def split_spmf(name: str, lines: Rows) -> tuple[Rows, Ints]:

@@ -77,29 +77,38 @@ def with_pairs(singles: Tree, customers: Customers, support: int, shape: str) ->
 
 
 @kernel(checked=False)
-def _subsets(itemsets: Tree, node: int, items: Array, found: Array, size: int) -> int:
+def _first_level(itemsets: Tree, width: int) -> Array:
+    """The node of each item. The root has too many children to search."""
+    nodes = np.full(width, MISSING, np.int32)
+    for node in range(1, itemsets.first[1]):
+        nodes[itemsets.labels[node]] = node
+    return nodes
+
+
+@kernel(checked=False)
+def _subsets(itemsets: Tree, singles: Array, node: int, items: Array, found: Array, size: int) -> int:
     """Append to `found[:size]` the nodes under `node` that add only some of `items`. Returns the new size."""
     for i in range(len(items)):
-        child = itemsets.child(node, items[i])
+        child = int(singles[items[i]]) if node == ROOT else itemsets.child(node, items[i])
         if child != MISSING:
             found[size] = child
             size += 1
             if i + 1 < len(items) and itemsets.first[child] < itemsets.first[child + 1]:
-                size = _subsets(itemsets, child, items[i + 1 :], found, size)
+                size = _subsets(itemsets, singles, child, items[i + 1 :], found, size)
     return size
 
 
 @kernel(phase="transform", checked=False)
 def transform(customers: Customers, itemsets: Tree) -> Customers:
     """Replace each transaction by the nodes of the itemsets that it holds."""
-    count = customers.transactions.length()
+    count, singles = customers.transactions.length(), _first_level(itemsets, customers.width)
     values = np.empty(len(customers.transactions.values) + itemsets.size(), np.int32)
     starts = np.empty(count + 1, np.int64)
     starts[0] = size = 0
     for tid in range(count):
         if size + itemsets.size() > len(values):
             values = grown(values, size, size + itemsets.size())
-        size = _subsets(itemsets, ROOT, customers.transactions.row(tid), values, size)
+        size = _subsets(itemsets, singles, ROOT, customers.transactions.row(tid), values, size)
         starts[tid + 1] = size
     return Customers(Lists(values[:size], starts), customers.bounds, itemsets.size())
 
@@ -108,10 +117,10 @@ def transform(customers: Customers, itemsets: Tree) -> Customers:
 def count_sets(itemsets: Tree, customers: Customers) -> Array:
     """The support of each node."""
     counts, seen = np.zeros(itemsets.size(), np.int32), np.full(itemsets.size(), -1, np.int32)
-    found = np.empty(itemsets.size(), np.int32)
+    found, singles = np.empty(itemsets.size(), np.int32), _first_level(itemsets, customers.width)
     for customer in range(customers.length()):
         for tid in range(customers.bounds[customer], customers.bounds[customer + 1]):
-            for node in found[: _subsets(itemsets, ROOT, customers.transactions.row(tid), found, 0)]:
+            for node in found[: _subsets(itemsets, singles, ROOT, customers.transactions.row(tid), found, 0)]:
                 counts[node] += seen[node] != customer
                 seen[node] = customer
     return counts

@@ -1,7 +1,7 @@
 """Inputs that go wrong in other tools, and the limits."""
 
 import pytest
-from costsim.miners import ITEMSET_MINERS
+from costsim.miners import CPU_ITEMSET_MINERS
 
 import costsim
 
@@ -12,7 +12,7 @@ def baskets(text):
     return [row.split() for row in text.split("/")]
 
 
-@pytest.mark.parametrize("miner", ITEMSET_MINERS)
+@pytest.mark.parametrize("miner", CPU_ITEMSET_MINERS)
 @pytest.mark.parametrize(
     ("rows", "support", "expected"),
     [
@@ -31,12 +31,12 @@ def test_awkward_transactions(miner, rows, support, expected):
     assert dict(costsim.mine(rows, support, miner)) == expected
 
 
-@pytest.mark.parametrize("miner", ITEMSET_MINERS)
+@pytest.mark.parametrize("miner", CPU_ITEMSET_MINERS)
 def test_a_single_path(miner):
     assert costsim.count(baskets("w x y z"), 1, miner) == 15
 
 
-@pytest.mark.parametrize("miner", ITEMSET_MINERS)
+@pytest.mark.parametrize("miner", CPU_ITEMSET_MINERS)
 def test_a_long_frequent_set_is_refused_before_mining(miner):
     with pytest.raises(costsim.LimitError, match=r"4,294,967,296.*closed or maximal"):
         costsim.count([range(40)], 1, miner)
@@ -58,7 +58,7 @@ def test_counting_does_not_list_sets_that_share_a_support():
     assert costsim.count([range(60)], 1, max_patterns=2**60) == 2**60 - 1
 
 
-@pytest.mark.parametrize("miner", ITEMSET_MINERS)
+@pytest.mark.parametrize("miner", CPU_ITEMSET_MINERS)
 def test_the_pattern_limit_is_exact(miner):
     rows = baskets("a b c / d e f / g")
     assert costsim.count(rows, 1, miner, max_patterns=15) == 15

@@ -3,7 +3,7 @@
 from itertools import product
 
 import pytest
-from costsim.miners import ITEMSET_MINERS
+from costsim.miners import CPU_ITEMSET_MINERS
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -28,12 +28,12 @@ def tasks(draw):
 
 
 def option_values(name):
-    options = ITEMSET_MINERS[name].declared_options()
+    options = CPU_ITEMSET_MINERS[name].declared_options()
     return {key: C_VALUES if key == "c" else options[key].values for key in options if key != "writer"}
 
 
 def every_combination():
-    for name, miner in ITEMSET_MINERS.items():
+    for name, miner in CPU_ITEMSET_MINERS.items():
         values = option_values(name)
         for target, combination in product(miner.targets, product(*values.values())):
             typed = ",".join(f"{key}={value}" for key, value in zip(values, combination, strict=True))
@@ -41,7 +41,7 @@ def every_combination():
 
 
 def one_change_at_a_time():
-    for name, miner in ITEMSET_MINERS.items():
+    for name, miner in CPU_ITEMSET_MINERS.items():
         defaults = find_miner(name).options
         changes = [f":{k}={v}" for k, values in option_values(name).items() for v in values if v != defaults[k]]
         yield from product([name + change for change in ["", *changes]], miner.targets)
@@ -93,13 +93,13 @@ def test_lcm_moves_an_item_from_the_bitmap_to_a_list_when_it_becomes_rarer(plain
     check("lcm:c=1", target, (baskets, 1), call)
 
 
-@pytest.mark.parametrize("name", ITEMSET_MINERS)
+@pytest.mark.parametrize("name", CPU_ITEMSET_MINERS)
 def test_each_miner_runs_traced(name):
     baskets = list(costsim.generate(transactions=150, length=5, items=20, patterns=8))
     check(name, "all", (baskets, 4), simulate)
 
 
-@pytest.mark.parametrize("name", ITEMSET_MINERS)
+@pytest.mark.parametrize("name", CPU_ITEMSET_MINERS)
 @settings(max_examples=15)
 @given(task=tasks())
 def test_totals_and_checksum_depend_on_neither_the_miner_nor_the_rendering(name, task):

@@ -3,7 +3,7 @@
 import csv
 
 import pytest
-from costsim.miners import ITEMSET_MINERS
+from costsim.miners import CPU_ITEMSET_MINERS
 
 import costsim
 from costsim.mining.job import make_job
@@ -13,10 +13,10 @@ pytestmark = pytest.mark.full
 READ_OPTIONS = {"groceries-long": {"format": "long", "key": ["Member_number", "Date"]}}
 
 
-@pytest.mark.parametrize("miner", ITEMSET_MINERS)
+@pytest.mark.parametrize("miner", CPU_ITEMSET_MINERS)
 def test_every_answer(public_data, miner):
     with open(public_data / "itemset-answers.csv") as file:
-        rows = [row for row in csv.DictReader(file) if row["target"] in ITEMSET_MINERS[miner].targets]
+        rows = [row for row in csv.DictReader(file) if row["target"] in CPU_ITEMSET_MINERS[miner].targets]
     datasets, found, expected = {}, {}, {}
     for row in rows:
         name, support, target = row.pop("dataset"), int(row.pop("support")), row.pop("target")

@@ -8,13 +8,12 @@ import numpy as np
 from costsim.machine import schema
 from costsim.machine.schema import Machine
 from costsim.sim.cache import COUNTS, EMPTY, Cache, new_sets
-from costsim.sim.events import RING
 from costsim.sim.front import Front
 from costsim.sim.outer import BURST, MEMORY_COUNTS, Inner, Level, Link, Memory
 from costsim.sim.predictors import PREDICTORS
 from costsim.sim.prefetchers import new_prefetcher
 from costsim.sim.ready import DEPTH_BITS
-from costsim.sim.state import FIRST_SLOT, HINTS, ORDER_STEP, TICK, new_record, record
+from costsim.sim.state import FIRST_SLOT, HINTS, ORDER_STEP, RING, TICK, new_record
 from costsim.sim.timeline import CLOCK, MISS, NO_LIMIT, PENDING, QUEUE, Timeline, Window
 from costsim.sim.tlb import new_tlb
 
@@ -60,12 +59,11 @@ def set_up_core(state: Any, machine: Machine, sites: Sites) -> None:
     state.branches["key"][: len(keys)] = keys
 
 
-def _new_cache(model: schema.Cache, sites: Sites, tags: Any = None, stamps: Any = None, dirty: Any = None) -> Cache:
+def _new_cache(model: schema.Cache, sites: Sites, tags: Any = None, stamps: Any = None, status: Any = None) -> Cache:
     lines = model.sets * model.ways
     return Cache(
         sets=new_sets(model.sets, model.ways, model.line, model.replacement, model.seed, tags, stamps),
-        dirty=np.zeros(lines, np.uint8) if dirty is None else dirty,
-        prefetched=np.zeros(lines, np.uint8),
+        status=np.zeros(lines, np.uint8) if status is None else status,
         counts=np.zeros(sites.cells, COUNTS),
         prefetcher=new_prefetcher(model, sites.accesses),
         page_mask=-model.prefetch.page_limit,
@@ -91,14 +89,12 @@ def new_front(state: Any, machine: Machine, sites: Sites) -> Front:
         )
     return Front(
         state=state,
-        cache=_new_cache(model, sites, state.tags[lines], state.stamps[lines], state.dirty[lines]),
+        cache=_new_cache(model, sites, state.tags[lines], state.stamps[lines], state.status[lines]),
         write=model.write,
         allocation=_allocation(model),
         combining=combining,
         tlb=new_tlb(machine, sites.cells),
         sink=None,
-        misses=np.zeros(1, np.int64),
-        history=np.zeros(RING + 1, record("ready", "uops")),
         window=machine.core.window,
     )
 
@@ -128,7 +124,7 @@ def _new_outer(machine: Machine, sites: Sites, number: int, inner: Inner) -> Lev
         latency=model.latency * TICK,
         port=Link(np.zeros(1, np.int64), model.transfer * TICK),
         clock=np.zeros(1, np.int64),
-        arrivals=np.zeros(len(cache.dirty), np.int64),
+        arrivals=np.zeros(len(cache.status), np.int64),
         inclusion=model.inclusion,
         write_policy=model.write,
         allocation=_allocation(model),
@@ -140,14 +136,15 @@ def _new_outer(machine: Machine, sites: Sites, number: int, inner: Inner) -> Lev
 
 def new_timeline(machine: Machine, sites: Sites, l1: Cache) -> Timeline:
     core, columns = machine.core, len(machine.caches) + 1
-    owed = np.zeros(len(l1.dirty), np.uint8)
+    takes_victims = any(cache.inclusion == "victim" for cache in machine.caches[1:2])
+    owed = np.zeros(len(l1.status), np.uint8) if takes_victims else None
     return Timeline(
         clock=new_record(CLOCK),
         outer=_new_outer(machine, sites, 1, Inner(l1, owed, None)),
         loads=_new_window(core.window, core.width, 1),
         stores=_new_window(core.store_buffer, core.store_ports, 2),
         misses=np.zeros(RING + 1, MISS),
-        prefetches=np.zeros(len(owed), MISS),
+        prefetches=np.zeros(len(l1.status), MISS),
         owed=owed,
         latencies=np.array([cache.latency for cache in machine.caches] + [machine.memory.latency]) * TICK,
         share=65536 // core.outstanding_misses,

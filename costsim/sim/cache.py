@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from costsim.sim.replacement import new_policy
-from costsim.sim.state import inlined, record
-from costsim.trace.primitives import Fixed, find_between
+from costsim.sim.state import DIRTY, PREFETCHED, inlined, record
+from costsim.trace.primitives import Fixed, find_between, rarely
 
 EMPTY = -1
 # By cell. Hits and misses are by kind of request: LOAD, STORE, PREFETCH.
@@ -20,6 +20,7 @@ class Sets(NamedTuple):
     ways: Fixed
     shift: int  # from an address to a line
     policy: Any
+    vacant: Any  # how many slots are empty
 
     @inlined
     def line_of(self, address: int) -> int:
@@ -27,8 +28,8 @@ class Sets(NamedTuple):
 
     @inlined
     def first_slot(self, line: int) -> int:
-        if self.sets & (self.sets - 1):
-            return line % self.sets * self.ways
+        if rarely(self.sets & (self.sets - 1)):
+            return int(np.uint64(line) % np.uint64(self.sets)) * self.ways
         return (line & (self.sets - 1)) * self.ways
 
     @inlined
@@ -40,10 +41,14 @@ class Sets(NamedTuple):
 
     @inlined
     def victim(self, line: int) -> int:
-        """The slot that a new line is to take."""
+        """The slot that a new line is to take, by `fill`."""
         first = self.first_slot(line)
-        way = find_between(self.ways, self.tags, first, EMPTY, EMPTY)
-        return first + way if way < self.ways else self.policy.victim(self.ways, self.stamps, first)
+        if self.vacant[0]:
+            way = find_between(self.ways, self.tags, first, EMPTY, EMPTY)
+            if way < self.ways:
+                self.vacant[0] -= 1
+                return first + way
+        return self.policy.victim(self.ways, self.stamps, first)
 
     @inlined
     def fill(self, slot: int, line: int, stamp: int) -> None:
@@ -70,7 +75,10 @@ def new_sets(
     if tags is None:
         tags, stamps = _aligned(sets * ways), _aligned(sets * ways)
     tags[:] = EMPTY
-    return Sets(tags, stamps, sets, Fixed(ways), line.bit_length() - 1, new_policy(policy, sets * ways, seed))
+    slots = sets * ways
+    return Sets(
+        tags, stamps, sets, Fixed(ways), line.bit_length() - 1, new_policy(policy, slots, seed), np.array([slots])
+    )
 
 
 def _aligned(count: int) -> Any:
@@ -84,21 +92,25 @@ class Cache(NamedTuple):
     """A level's lines, with what is known of each."""
 
     sets: Sets
-    dirty: Any
-    prefetched: Any  # and not yet used
+    status: Any  # DIRTY, and PREFETCHED until the line's first use
     counts: Any
     prefetcher: Any
     page_mask: int  # the bits of an address that a prefetch may not change
 
     @inlined
+    def release(self, slot: int, cell: int) -> bool:
+        """Account for the line that is leaving a slot, and say whether it was dirty."""
+        status = int(self.status[slot])
+        self.status[slot] = 0
+        self.counts[cell].unused += status // PREFETCHED
+        return status & DIRTY != 0
+
+    @inlined
     def drop(self, slot: int, cell: int) -> bool:
-        """Empty a slot, and say whether its line was dirty."""
+        """Release a line, and leave its slot empty."""
         self.sets.tags[slot] = EMPTY
-        self.counts[cell].unused += int(self.prefetched[slot])
-        self.prefetched[slot] = 0
-        dirty = self.dirty[slot] != 0
-        self.dirty[slot] = 0
-        return dirty
+        self.sets.vacant[0] += 1
+        return self.release(slot, cell)
 
     @inlined
     def worth_prefetching(self, target: int, trigger: int) -> bool:

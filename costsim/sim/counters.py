@@ -7,7 +7,7 @@ import numpy as np
 
 from costsim.sim.front import Front
 from costsim.sim.outer import Level
-from costsim.sim.state import LOAD, PREFETCH, STORE
+from costsim.sim.state import LOAD, PREFETCH, PREFETCHED, STORE
 from costsim.sim.timeline import STORE_BUFFER, Timeline
 
 Columns = dict[str, Any]
@@ -43,7 +43,7 @@ def cell_counters(front: Front, timeline: Timeline, cells: Any) -> tuple[Columns
             "prefetches_timely": timely,
             "prefetches_late": late,
             "prefetches_unused": rows["unused"],
-            "prefetches_resident": first * np.count_nonzero(cache.prefetched),
+            "prefetches_resident": first * np.count_nonzero(cache.status & PREFETCHED),
         }
         if number == 1:  # the probes count its accesses, and no level lies inside it
             named = {name: column for name, column in named.items() if name not in _OUTER_ONLY}

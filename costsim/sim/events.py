@@ -2,29 +2,31 @@
 
 from typing import Any, NamedTuple
 
-from costsim.sim.state import inlined, record
+import numpy as np
 
-RING = 1024  # how many of the latest misses a value can wait for
+from costsim.sim.state import RING, inlined
+
 NO_MISS = RING  # the place in a ring that stands for none
 
 
 class Event(NamedTuple):
-    kind: int
     address: int
-    cell: int  # or the branch, for a misprediction
-    slot: int  # in L1
     evicted: int  # the address of the line that left the slot, plus 1 if it was dirty; or -1
     now: int  # when the uop was issued, had there been no misses
     ready: int  # and when its operands were ready
     uops: int
     stores: int
-    number: int  # its place in the ring
-    waits_for: int  # the place of the miss that its operands depend on
-    depth: int  # the time from that miss's arrival to these operands
     extra: int  # the TLB's delay; for a misprediction, how much longer the wrong path could run
+    cell: int  # or the branch, for a misprediction
+    slot: int  # in L1
+    depth: int  # the time from the arrival of the miss that it waits for to its operands
+    waits_for: int  # that miss's place in the ring
+    number: int  # its own
+    kind: int
 
 
-EVENT = record(*Event._fields)
+_NARROW = {"kind": "u1", "cell": "u4", "slot": "u4", "number": "u2", "waits_for": "u2", "depth": "u4"}
+EVENT = np.dtype((np.record, np.dtype([(name, _NARROW.get(name, "i8")) for name in Event._fields], align=True)))
 
 
 class Queue(NamedTuple):

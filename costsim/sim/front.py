@@ -3,16 +3,20 @@
 from typing import Any, NamedTuple
 
 from costsim.sim.cache import EMPTY, Cache, Sets
-from costsim.sim.events import NO_MISS, RING, Event
+from costsim.sim.events import NO_MISS, Event
 from costsim.sim.ready import DEPTH_BITS
 from costsim.sim.state import (
+    DIRTY,
     END,
     FIRST_SLOT,
     FIRST_USE,
     HINTS,
+    LOAD,
     MISPREDICT,
     ORDER_STEP,
     PREFETCH,
+    PREFETCHED,
+    RING,
     STORE,
     TICK,
     WRITE,
@@ -22,6 +26,7 @@ from costsim.trace.kernel import kernel
 from costsim.trace.primitives import select
 
 _DEPTH_MASK = (1 << DEPTH_BITS) - 1
+_LONGEST_DEPTH = 1023  # ticks. A longer chain is on the shared timeline already, and its depth may have overflowed
 
 
 class Front(NamedTuple):
@@ -32,49 +37,43 @@ class Front(NamedTuple):
     combining: Sets | None
     tlb: Any
     sink: Any  # takes events
-    misses: Any  # how many there have been
-    history: Any  # the ready time and the uop of each in the ring
     window: int
 
     @inlined
     def event(self, kind: int) -> Event:
         """The present request, with the miss that it waits for."""
         state = self.state
-        ready = max(state.operands.time, state.dispatch.time)
         miss = state.operands.miss >> DEPTH_BITS
-        recent = (miss > max(self.misses[0] - RING, 0)) & (miss <= self.misses[0])
-        waits_for = select(recent, miss & (RING - 1), NO_MISS)
-        # A chain cannot be longer than the time it took, which also holds if its depth has overflowed.
-        depth = min((state.operands.miss & _DEPTH_MASK) * TICK, max(ready - self.history[waits_for].ready, 0))
-        uops = state.order // ORDER_STEP
+        age = state.misses - miss
         return Event(
-            kind,
-            state.address,
-            state.cell,
-            0,
-            -1,
-            state.dispatch.time,
-            ready,
-            uops,
-            state.stores,
-            0,
-            waits_for,
-            depth,
-            0,
+            address=state.address,
+            evicted=-1,
+            now=state.dispatch.time,
+            ready=max(state.operands.time, state.dispatch.time),
+            uops=state.order // ORDER_STEP,
+            stores=state.stores,
+            extra=0,
+            cell=state.cell,
+            slot=0,
+            depth=min(state.operands.miss & _DEPTH_MASK, _LONGEST_DEPTH) * TICK,
+            waits_for=select((age >= 0) & (age < RING), miss & (RING - 1), NO_MISS),
+            number=0,
+            kind=kind,
         )
 
     @inlined
-    def send(self, event: Event) -> None:
+    def send(self, kind: int, slot: int, evicted: int) -> None:
         """Send a demand access. Whatever reads its line from now on waits for it."""
-        self.misses[0] += 1
-        number = self.misses[0] & (RING - 1)
-        self.history[number] = event.ready, event.uops
-        delay = 0
-        if event.kind != WRITE:
-            self.state.fills[FIRST_SLOT + event.slot].miss = self.misses[0] << DEPTH_BITS
-        if self.tlb is not None and event.kind != FIRST_USE:
-            delay = self.tlb.delay(event.address, self.misses[0], event.cell)
-        self.sink.accept(event._replace(number=number, extra=delay))
+        state = self.state
+        miss, delay = state.misses + 1, 0
+        if self.tlb is not None and kind != FIRST_USE:
+            delay = self.tlb.delay(state.address, miss, state.cell)
+        event = self.event(kind)._replace(slot=slot, evicted=evicted, number=miss & (RING - 1), extra=delay)
+        state.misses = miss
+        state.miss_uops[event.number] = event.uops
+        if kind != WRITE:
+            state.fills[FIRST_SLOT + slot].miss = miss << DEPTH_BITS
+        self.sink.accept(event)
 
     @inlined
     def make_room(self, line: int, stamp: int) -> tuple[int, int]:
@@ -82,33 +81,32 @@ class Front(NamedTuple):
         cache = self.cache
         slot = cache.sets.victim(line)
         old = cache.sets.tags[slot]
-        dirty = cache.drop(slot, self.state.cell)
-        cache.counts[self.state.cell].writebacks += dirty
+        dirty = cache.release(slot, self.state.cell)
+        if self.write == "back":
+            cache.counts[self.state.cell].writebacks += dirty
         cache.sets.fill(slot, line, stamp)
         return slot, select(old == EMPTY, -1, (old << (cache.sets.shift & 63)) + dirty)
 
     @inlined
-    def look_up(self, kind: int) -> tuple[int, bool]:
+    def look_up(self, kind: int, line: int) -> tuple[int, bool]:
         """A demand access. Returns its slot (-1 for a store that goes around), and whether a line was waited for."""
         state, cache = self.state, self.cache
-        line = cache.sets.line_of(state.address)
         slot = cache.sets.find(line)
-        evicted = -1
-        if slot >= 0:
-            cache.sets.stamps[slot] = state.order
-            if not cache.prefetched[slot]:
-                return slot, False
-            cache.prefetched[slot] = 0
-            kind = FIRST_USE
-        else:
+        if slot < 0:
             cache.counts[state.cell].misses[kind] += 1
             if self.allocation == "around" and kind == STORE:
                 return -1, False
             slot, evicted = self.make_room(line, state.order)
-        self.send(self.event(kind)._replace(slot=slot, evicted=evicted))
-        return slot, True
+            self.send(kind, slot, evicted)
+            return slot, True
+        cache.sets.stamps[slot] = state.order
+        if cache.status[slot] & PREFETCHED:
+            cache.status[slot] = 0
+            self.send(FIRST_USE, slot, -1)
+            return slot, True
+        return slot, False
 
-    @inlined
+    @kernel(checked=False)
     def prefetch(self) -> None:
         state, cache = self.state, self.cache
         target, step, count = cache.prefetcher.propose(state.address, state.cell)
@@ -116,7 +114,7 @@ class Front(NamedTuple):
             if cache.worth_prefetching(target, state.address):
                 line = cache.sets.line_of(target)
                 slot, evicted = self.make_room(line, state.order + 1 + rank)
-                cache.prefetched[slot] = 1
+                cache.status[slot] = PREFETCHED
                 cache.counts[state.cell].prefetches += 1
                 # Without hints, its first use comes back here.
                 state.hints[line & (HINTS - 1)] = 0
@@ -124,24 +122,23 @@ class Front(NamedTuple):
             target += step
 
     @inlined
-    def access(self) -> None:
+    def access(self, kind: int) -> None:
         state, cache = self.state, self.cache
         line = cache.sets.line_of(state.address)
-        storing = state.kind == STORE
-        if self.combining is not None and storing:
+        if self.combining is not None and kind == STORE:
             buffer, merged = self.combining.touch(state.address, state.order)
-            state.hints[HINTS + (line & (HINTS - 1))] = FIRST_SLOT + len(cache.dirty) + buffer
+            state.hints[HINTS + (line & (HINTS - 1))] = FIRST_SLOT + len(cache.status) + buffer
             if merged:
                 return
-        slot, trains = self.look_up(state.kind)
+        slot, trains = self.look_up(kind, line)
         state.slot = FIRST_SLOT + slot
         if slot >= 0:
             state.hints[line & (HINTS - 1)] = FIRST_SLOT + slot
-        if storing:
+        if kind == STORE:
             if self.write == "through" or slot < 0 or cache.sets.tags[slot] != line:
-                self.send(self.event(WRITE))
+                self.send(WRITE, 0, -1)
             else:
-                cache.dirty[slot] = 1
+                cache.status[slot] = DIRTY
         if trains:
             self.prefetch()
 
@@ -150,21 +147,24 @@ class Front(NamedTuple):
         """A mispredicted branch whose condition comes from a miss: the wrong path lasts until that arrives."""
         state = self.state
         event = self.event(MISPREDICT)
-        state.settled = min(state.operands.miss >> DEPTH_BITS, self.misses[0]) << DEPTH_BITS | _DEPTH_MASK
-        if event.waits_for != NO_MISS and event.uops - self.history[event.waits_for].uops < self.window:
+        state.settled = min(state.operands.miss >> DEPTH_BITS, state.misses) << DEPTH_BITS | _DEPTH_MASK
+        if event.waits_for != NO_MISS and event.uops - state.miss_uops[event.waits_for] < self.window:
             room = state.wrong_path_limit - state.wrong_path - (event.ready - event.now)
             self.sink.accept(event._replace(extra=max(room, 0)))
 
 
-@kernel(checked=False)
+@kernel(inline=True, checked=False)
 def serve(front: Front) -> None:
+    # Each call names its kind, so that LLVM drops what the others need.
     kind = front.state.kind
-    if kind <= STORE:
-        front.access()
+    if kind == LOAD:
+        front.access(LOAD)
+    elif kind == STORE:
+        front.access(STORE)
     elif kind == MISPREDICT:
         front.mispredict()
     else:
-        front.sink.accept(front.event(kind))
+        front.sink.accept(front.event(END))
 
 
 def end_request(state: Any, now: int, order: int, result: int) -> None:

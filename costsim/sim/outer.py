@@ -10,7 +10,7 @@ Every level answers three requests:
 from typing import Any, NamedTuple
 
 from costsim.sim.cache import EMPTY, Cache
-from costsim.sim.state import PREFETCH, STORE, inlined, record
+from costsim.sim.state import DIRTY, PREFETCH, PREFETCHED, STORE, inlined, record
 from costsim.trace.kernel import kernel
 from costsim.trace.primitives import select
 
@@ -137,13 +137,13 @@ class Level(NamedTuple):
         slot = cache.sets.victim(request.address >> shift)
         old = cache.sets.tags[slot]
         if old != EMPTY:
-            was_dirty = cache.drop(slot, request.cell)
+            was_dirty = cache.release(slot, request.cell)
             if self.inclusion == "inclusive":
                 was_dirty |= self.inner.invalidate(old << shift, 1 << shift, request.cell)
             cache.counts[request.cell].writebacks += was_dirty
             self.outer.evicted(request._replace(address=old << shift), was_dirty)
         cache.sets.fill(slot, request.address >> shift, self.stamp())
-        cache.dirty[slot] = dirty
+        cache.status[slot] = dirty
         self.arrivals[slot] = arrival << 4 | source
         return slot
 
@@ -151,7 +151,7 @@ class Level(NamedTuple):
     def prefetch(self, request: Request, address: int) -> None:
         ahead = request._replace(kind=PREFETCH, address=address)
         arrival, source, dirty = self.outer.fetch(ahead)
-        self.cache.prefetched[self.install(ahead, arrival, source, dirty)] = 1
+        self.cache.status[self.install(ahead, arrival, source, dirty)] |= PREFETCHED
         self.cache.counts[request.cell].prefetches += 1
 
     @kernel(inline=False, checked=False)
@@ -187,13 +187,13 @@ class Level(NamedTuple):
             late = self.arrivals[slot] >> 4 > arrival
             if late:
                 arrival, source = self.arrivals[slot] >> 4, self.arrivals[slot] & 15
-            if cache.prefetched[slot]:
-                cache.prefetched[slot] = 0
+            if cache.status[slot] & PREFETCHED:
+                cache.status[slot] &= DIRTY
                 counts.late += late
                 counts.timely += not late
                 trains = True
             if storing:
-                cache.dirty[slot] = 1
+                cache.status[slot] |= DIRTY
         return arrival, source, dirty, trains
 
     @inlined
@@ -231,6 +231,6 @@ class Level(NamedTuple):
         if self.inclusion == "victim" and slot < 0:
             slot = self.install(request, 0, self.number, False)
         if keeps and slot >= 0:
-            cache.dirty[slot] = 1
+            cache.status[slot] |= DIRTY
         elif dirty:
             self.outer.evicted(request, True)

@@ -16,7 +16,7 @@ from costsim.sim.ready import (
     time_of,
     write_ready,
 )
-from costsim.sim.state import FORWARDS, HINTS, LOAD, MISPREDICT, ORDER_STEP, STORE, inlined
+from costsim.sim.state import DIRTY, FORWARDS, HINTS, LOAD, MISPREDICT, ORDER_STEP, STORE, inlined
 from costsim.trace.primitives import call_address, rarely
 
 
@@ -42,7 +42,7 @@ def _find(state: Any, kind: int, address: int, cell: int, operands: Ready, dispa
         return _ask(state, kind, address, cell, operands, dispatch, order)
     state.stamps[slot] = order
     if kind == STORE:
-        state.dirty[slot] = 1
+        state.status[slot] = DIRTY
     return slot
 
 

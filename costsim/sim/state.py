@@ -14,12 +14,14 @@ TICK = 5040  # time is counted in fractions of a tick that any usual width divid
 ORDER_STEP = 256  # uops are numbered this far apart, leaving numbers for the prefetches that each may cause
 MAX_SEGMENT_UOPS = 512
 MAX_SITES = 1 << 16
+RING = 1024  # how many of the latest misses a value can wait for
 HINTS = 4096
 FORWARDS = 256
 FIRST_SLOT = 8  # of L1; the slots below it match no line
 COMBINING_SLOTS = 64
 _SLOTS = FIRST_SLOT + (1 << 18) + COMBINING_SLOTS + 72  # the odd size keeps the tables apart in the host's cache
 
+DIRTY, PREFETCHED = 1, 2  # the status of a line
 # What a probe asks of the rest of the machine, and what L1 asks of the levels beyond.
 LOAD, STORE, PREFETCH, WRITE, FIRST_USE, MISPREDICT, END = range(7)
 
@@ -54,16 +56,17 @@ STATE = record(
     ("dispatch", READY),
     *("kind", "address", "cell", "order"),
     "slot",  # the answer
-    *("line_shift", "store_hints", "stores", "checkpoint", "checkpoint_spacing", "settled"),
+    *("line_shift", "store_hints", "stores", "checkpoint", "checkpoint_spacing", "settled", "misses"),
     *("wrong_path", "wrong_path_limit", "history_mask", "serve_function", "serve_box"),
     ("issue_times", READY, MAX_SEGMENT_UOPS + 1),
     ("forwarded", READY, FORWARDS),
     ("forwarded_addresses", "i8", FORWARDS),
+    ("miss_uops", "i8", RING),  # where each of the latest misses was
     ("hints", "u4", 2 * HINTS),
     ("tags", "i8", _SLOTS),
     ("stamps", "i8", _SLOTS),
     ("fills", READY, _SLOTS),
-    ("dirty", "u1", _SLOTS + 48),
+    ("status", "u1", _SLOTS + 48),
     ("segments", record(("cost", READY), "runs", "spare"), MAX_SITES),
     ("branches", record("key", "mispredicts", "stall", "wrong_path"), MAX_SITES + 8),
     ("accesses", "i8", MAX_SITES << 6),

@@ -6,6 +6,8 @@ the reorder window or the store buffer fills behind a miss, and when a mispredic
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from costsim.sim.outer import Request
 from costsim.sim.state import END, FIRST_USE, LOAD, MISPREDICT, PREFETCH, STORE, WRITE, inlined, record
 from costsim.trace.kernel import kernel
@@ -54,7 +56,7 @@ class Timeline(NamedTuple):
     stores: Window
     misses: Any  # the ring
     prefetches: Any  # for each slot of L1, when a prefetch arrives and from where
-    owed: Any  # for each slot of L1, whether a victim cache gave up the line dirty
+    owed: Any  # for each slot of L1, whether a victim cache gave up the line dirty; None without one
     latencies: Any  # of each level, and of memory
     share: int  # 1/65536ths of a miss's duration: the buffers for misses serve that many at once
     stalls: Any  # by cause
@@ -73,7 +75,7 @@ class Timeline(NamedTuple):
     def retire(self, window: Window, before: int, position: int, now: int) -> None:
         """The core has gone from `before` to `position` since the last event, at what is taken to be an even pace."""
         if position >= window.queue.limit:
-            pace = (now - self.clock.now) // (position - before)
+            pace = int(np.uint64(max(now - self.clock.now, 0)) // np.uint64(position - before))
             while position >= window.queue.limit:
                 entry = window.head()
                 self.wait(entry.done, self.clock.now + pace * (entry.limit - before), entry.cause)
@@ -94,8 +96,12 @@ class Timeline(NamedTuple):
         clock.now, clock.uops, clock.stores = event.now, event.uops, event.stores
         source = self.misses[event.waits_for]
         time = max(event.ready + clock.stall, source.done + event.depth)
-        if event.kind < MISPREDICT:
-            self.access(event, time + event.extra)
+        if event.kind == LOAD:
+            self.access(event, LOAD, time + event.extra)
+        elif event.kind == WRITE:
+            self.access(event, WRITE, time + event.extra)
+        elif event.kind < MISPREDICT:
+            self.access(event, event.kind, time + event.extra)
         elif event.kind == MISPREDICT:
             self.wrong_paths[event.cell] += min(time - event.ready - clock.stall, event.extra)
             self.drain(self.loads, time, event.ready)
@@ -104,8 +110,8 @@ class Timeline(NamedTuple):
             self.finish(event.ready)
 
     @inlined
-    def access(self, event: Any, time: int) -> None:
-        clock, kind = self.clock, event.kind
+    def access(self, event: Any, kind: int, time: int) -> None:
+        clock = self.clock
         now = event.now + clock.stall
         request = Request(kind, event.address, event.cell, now, time)
         if kind == WRITE:
@@ -116,10 +122,12 @@ class Timeline(NamedTuple):
             self.first_uses[event.cell, int(done > time + self.latencies[0])] += 1
         else:
             done, level, dirty = self.outer.fetch(request)
-            if event.evicted >= 0:
-                was_dirty = (event.evicted | self.owed[event.slot]) & 1 != 0
-                self.outer.evicted(request._replace(address=event.evicted & -2), was_dirty)
-            self.owed[event.slot] = dirty
+            evicted = event.evicted
+            if self.owed is not None:
+                evicted |= int(self.owed[event.slot])
+                self.owed[event.slot] = dirty
+            if evicted >= 0:
+                self.outer.evicted(request._replace(address=evicted & -2), evicted & 1 != 0)
             if kind == PREFETCH:
                 self.prefetches[event.slot] = done, level
                 return

@@ -67,14 +67,14 @@ class _Pipeline(compiler.CompilerBase):
 
 
 class _Collector(JITCodeLibrary):
-    """Keeps the LLVM text of what is lowered, and leaves it unoptimised."""
+    """Keeps the LLVM code of what is lowered, and leaves it unoptimised."""
 
     def __init__(self, codegen: Any) -> None:
         super().__init__(codegen, "kernels")
-        self.texts: list[str] = []
+        self.modules: list[Any] = []
 
     def add_ir_module(self, ir_module: Any) -> None:
-        self.texts.append(str(ir_module))
+        self.modules.append(ir_module)
 
 
 def _declare(name: str, operands: str, result: str, build: Callable[..., Any]) -> Any:
@@ -119,7 +119,7 @@ def _lower(function: FunctionType, library: _Collector) -> Any:
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.error_model = "numpy"
     flags.nrt = False
-    result, inlining = function.__annotations__["return"]
+    result, inlining, boxes = function.__annotations__["return"]
     lowered = compiler.compile_extra(
         cpu_target.typing_context,
         cpu_target.target_context,
@@ -131,7 +131,10 @@ def _lower(function: FunctionType, library: _Collector) -> Any:
         library,
         _Pipeline,
     )
-    text = library.texts.pop().replace(" nsw ", " ")  # integers wrap round in kernels; Numba says they never do
+    code = library.modules.pop()
+    for position in boxes:  # nothing changes a box of arguments during the call, so LLVM need not read it again
+        code.get_global(lowered.fndesc.mangled_name).args[2 + position].add_attribute("noalias")
+    text = str(code).replace(" nsw ", " ")  # integers wrap round in kernels; Numba says they never do
     text = re.sub(rf'(?m)^declare .*@"{function.__name__}"\(.*$', "", text)  # left by a call to itself
     text = re.sub(r"(?m)^(.*?\b(?:load|store)) (.*), !volatile !\d+$", r"\1 volatile \2", text)
     module = llvm.parse_assembly(text.replace(f'@"{lowered.fndesc.mangled_name}"', f'@"{function.__name__}"'))
@@ -154,7 +157,7 @@ def compile_object(text: str, path: str, target_machine: Any, entry: str) -> byt
             names[name] = _instructions[name]
         library = _Collector(cpu_target.target_context.codegen())
         module, *others = (_lower(function, library) for function in reversed(functions))
-        for other in [*others, *map(llvm.parse_assembly, library.texts)]:
+        for other in [*others, *(llvm.parse_assembly(str(code)) for code in library.modules)]:
             module.link_in(other)
         for helper in dict.fromkeys(library._linking_libraries):  # what Numba wrote some operator in
             module.link_in(helper._get_module_for_linking(), preserve=True)

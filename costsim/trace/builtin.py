@@ -79,6 +79,10 @@ def _select(fn: Function, condition: Value, if_true: Value, if_false: Value) -> 
     return arithmetic.choose(fn, number(condition), number(if_true), number(if_false))
 
 
+def _isnan(fn: Function, value: Value, /) -> Value:
+    return arithmetic.compare(fn, "!=", number(value), number(value))
+
+
 def _divmod(fn: Function, left: Value, right: Value, /) -> Value:
     return Tuple(tuple, tuple(arithmetic.binary(fn, symbol, left, right) for symbol in ("//", "%")))
 
@@ -151,6 +155,8 @@ def _describe_type(function: Callable[[Any], Any], fn: Function, dtype: Value) -
 
 
 def _cast(dtype: np.dtype[Any], fn: Function, value: Value, /) -> Value:
+    if isinstance(value, Static) and dtype.kind == "f" and value.value in ("inf", "-inf", "nan"):
+        value = constant(float(value.value))
     return arithmetic.cast(fn, number(value), dtype)
 
 
@@ -187,6 +193,8 @@ _FUNCTIONS: dict[Any, Handler] = {
     abs: _abs,
     np.abs: _abs,
     divmod: _divmod,
+    math.isnan: _isnan,
+    np.isnan: _isnan,
     np.full: _full,
     np.full_like: _full_like,
     np.arange: _arange,

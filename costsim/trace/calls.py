@@ -37,21 +37,23 @@ def write_header(fn: Function) -> None:
     variant = fn.variant
     results = result_codes(variant)
     parameters = ["run_p"] + ["out_p"] * (len(results) > 1) + REGISTERS * fn.traced
+    boxes = []
     for parameter, kind in zip(fn.source.signature.parameters.values(), variant.kinds, strict=True):
         type_codes = codes(kind, fn.traced)
         if isinstance(kind, TupleKind) and type_codes:
             parameters.append(fn.variable("p", parameter.name))
+            boxes.append(len(parameters) - 1)
             names = fn.get(parameters[-1], type_codes)
             value = assemble(kind, iter(names), fn.traced, (parameters[-1], 0))
         else:
             names = [fn.variable(code, parameter.name) for code in type_codes]
             parameters += names
             value = assemble(kind, iter(names), fn.traced)
-        fn.path.variables[parameter.name] = value
+        fn.path.bind(parameter.name, value)
         fn.borrowed.update(names)
     returned = results if len(results) == 1 else "i"
     inline = {True: "always", False: "never", None: "maybe"}[variant.kernel.inline]
-    fn.root.header = f"def {variant.name}({', '.join(parameters)}) -> ({returned!r}, {inline!r}):"
+    fn.root.header = f"def {variant.name}({', '.join(parameters)}) -> ({returned!r}, {inline!r}, {boxes}):"
     allocation.set_mark(fn)
 
 

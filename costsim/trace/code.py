@@ -30,6 +30,9 @@ class Block:
         self.body.append(block)
         return block
 
+    def depth(self) -> int:
+        return bool(self.header) + max((part.depth() for part in self.body if isinstance(part, Block)), default=0)
+
     def render(self) -> str:
         return "\n".join(self._lines(self._needed(), "")) + "\n"
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from costsim.trace import arithmetic, arrays, builtin
 from costsim.trace.arithmetic import SYMBOLS, convert, number
-from costsim.trace.function import DeadEnd, Function, Path
+from costsim.trace.function import ASSIGNED, DeadEnd, Function, Path, flag_of
 from costsim.trace.kernel import Kernel
 from costsim.trace.source import lift
 from costsim.trace.values import Array, Clash, Refusal, Scalar, Static, Tuple, Value, constant, describe
@@ -68,7 +68,7 @@ def _evaluate(fn: Function, node: ast.expr) -> Value:
 
 def bind(fn: Function, name: str, value: Value) -> None:
     """Assign a variable. It is then no constant, so that a test of it is a branch, as it is in Python."""
-    fn.path.variables[name] = _forget(value)
+    fn.path.bind(name, _forget(value))
 
 
 def _forget(value: Value) -> Value:
@@ -83,6 +83,9 @@ def _name(fn: Function, name: str) -> Value:
         raise Refusal(f"`{name}` is {value.reason}")
     if value is None and fn.source.is_local(name):
         raise Refusal(f"`{name}` is read before it is assigned")
+    flag = fn.path.variables.get(flag_of(name))
+    if isinstance(flag, Scalar) and flag != ASSIGNED and fn.checked:
+        fn.require(flag.atom, UnboundLocalError, f"`{name}` is read before it is assigned")
     return value or fn.outside(fn.source.getter(name), f"`{name}` is not defined")
 
 

@@ -37,6 +37,14 @@ class DeadEnd(Exception):
     """This path calls a kernel that is not (yet) known to return."""
 
 
+ASSIGNED = Scalar("b", "True")
+
+
+def flag_of(name: str) -> str:
+    """The rewriter's own variable that tells whether one of the kernel's has been assigned."""
+    return f"{name}?"
+
+
 @dataclass
 class Path:
     """A point that control can reach: where its next line goes, and what the kernel's variables hold there."""
@@ -44,6 +52,9 @@ class Path:
     block: Block
     variables: dict[str, Value | Clash]
     segment: Segment = field(default_factory=Segment)
+
+    def bind(self, name: str, value: Value) -> None:
+        self.variables[name], self.variables[flag_of(name)] = value, ASSIGNED
 
     def fork(self, block: Block) -> "Path":
         return Path(block, dict(self.variables), self.segment.copy())

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Sequence
 
 from costsim.trace.expressions import Arms
-from costsim.trace.function import Function, Loop, Path, common_kind
+from costsim.trace.function import ASSIGNED, Function, Loop, Path, common_kind, flag_of
 from costsim.trace.values import Clash, assemble, atoms, codes, walk
 
 BodyWriter = Callable[[Function, Sequence[ast.stmt]], bool]
@@ -19,8 +19,10 @@ def write_loop(
 ) -> bool:
     """Write a loop that runs while `test` holds, and say whether control gets past it."""
     assigned = [part.id for part in ast.walk(node) if isinstance(part, ast.Name) and not isinstance(part.ctx, ast.Load)]
-    names = list(dict.fromkeys(assigned + [counter] * bool(counter)))
     entry, block = fn.path, fn.path.block
+    deletes = any(isinstance(part, ast.Delete) for part in ast.walk(node))
+    flags = [flag for flag in map(flag_of, assigned) if deletes or entry.variables.get(flag) != ASSIGNED]
+    names = list(dict.fromkeys(assigned + flags + [counter] * bool(counter)))
     start = block.open()
     fn.tracer.flush()
     _learn(fn, node, names, [entry])
@@ -33,14 +35,14 @@ def write_loop(
 
     loop = Loop()
     inside = fn.path.block
-    flags = inside.open()
+    top = inside.open()
     entering, leaving = test()
     finished = []
     for fn.path in leaving:
         finished.append(fn.jump("break"))
     fn.loops.append(loop)
     try:
-        if path := fn.gather(entering, inside, flags):
+        if path := fn.gather(entering, inside, top):
             fn.path = path
             if write_body(fn, node.body):
                 loop.continues.append(fn.jump("continue"))

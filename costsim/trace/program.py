@@ -1,6 +1,7 @@
 """A kernel and all that it calls, rewritten for given kinds of arguments as one module of scalar Python."""
 
 import re
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,6 +18,8 @@ from costsim.trace.values import NONE, Clash, Kind, Refusal, Scalar, Tuple, Tupl
 
 DEFAULT_PHASE = "main"
 MAX_NESTING = 64  # of calls; only arguments whose kinds grow without end come near it
+MAX_INDENT = 95  # of generated code, which Python limits
+_PYTHON_FRAMES = 5000  # the rewriter recurses through every call, statement and expression
 
 
 @dataclass(eq=False)
@@ -61,6 +64,7 @@ class Program:
         self.address = 0  # of its entry, once it is compiled
         self._variants: dict[tuple[Any, ...], Variant] = {}
         self._depth = self._count = 0
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
         self.root = self._variant(kernel, kinds, build, kernel.phase or DEFAULT_PHASE, None)
         self.variants = _reachable(self.root)
         self.tables = Tables([variant.function.tracer for variant in self.variants], kinds)
@@ -136,6 +140,9 @@ class Program:
                     calls.write_return(fn, NONE)
                 except Refusal as refusal:
                     fn.error = fn.error or KernelError(fn.place.explain(f"{refusal}, by running off its end"))
+            if fn.root.depth() > MAX_INDENT:
+                fn.line = tree.lineno
+                raise KernelError(fn.place.explain("its conditions nest too deeply: move some to another kernel"))
             if fn.settled:
                 variant.unfinished = False
                 return
@@ -147,7 +154,7 @@ class Program:
     def _render(self) -> str:
         """The functions, and `entry`, whose box holds `run_p`, the arguments, and then room for the result."""
         fn = Function(self, self.root)
-        fn.root.header = "def entry(box_p) -> ('i', 'never'):"
+        fn.root.header = "def entry(box_p) -> ('i', 'never', []):"
         fn.root.assign("run_p", "get_p(box_p, 0)")
         fn.do("set_stack_floor(run_p)")
         passed, at = [], 8

@@ -7,7 +7,7 @@ from functools import partial
 from costsim.errors import KernelError
 from costsim.trace import allocation, arithmetic, arrays, calls
 from costsim.trace.expressions import bind, condition, evaluate, indices
-from costsim.trace.function import DeadEnd, Function
+from costsim.trace.function import DeadEnd, Function, flag_of
 from costsim.trace.iteration import iterate
 from costsim.trace.loops import write_loop
 from costsim.trace.values import NONE, Array, Refusal, Static, Tuple, Value, describe
@@ -78,6 +78,7 @@ def _simple(fn: Function, node: ast.stmt) -> None:
         case ast.Delete() if all(isinstance(target, ast.Name) for target in node.targets):
             for name in map(ast.unparse, node.targets):
                 fn.path.variables.pop(name, None)
+                fn.path.variables.pop(flag_of(name), None)
             fn.allocations += 1
         case ast.Pass():
             pass

@@ -5,7 +5,7 @@ from collections import namedtuple
 from reference.hierarchy import MISSES, TICK, Hierarchy
 from reference.parts import Cache, Predictor
 
-Miss = namedtuple("Miss", "ready uop done cause")
+Miss = namedtuple("Miss", "uop done cause")
 Pending = namedtuple("Pending", "limit done cause")
 AT_ONCE = (0, 0, 0)
 
@@ -29,7 +29,7 @@ class Core:
         self.slot = TICK // self.core.width
         self.now = self.uops = self.stores = self.stall = self.settled = 0
         self.finished = self.window_end = self.checkpoint = self.misses_done = 0
-        self.misses = [Miss(0, 0, 0, "")]
+        self.misses = [Miss(0, 0, "")]
         self.forwards = {}
         self.waiting = {"uops": [], "stores": []}
         self.latest = {"uops": 0, "stores": 0}  # when the last of each is done
@@ -65,7 +65,7 @@ class Core:
         self.seen = here
         ready = max(operands[0], now)
         source = self.misses[operands[1] if operands[1] > len(self.misses) - 1 - 1024 else 0]
-        depth = min(operands[2] * TICK, max(ready - source.ready, 0))
+        depth = min(operands[2], 1023) * TICK
         return ready, max(ready + self.stall, source.done + depth), source
 
     def drain(self, name, until, now):
@@ -96,7 +96,7 @@ class Core:
 
     def demand(self, kind, address, uop, operands, line=None):
         outer, core = self.outer, self.core
-        ready, time, _ = self.catch_up(uop, operands)
+        _, time, _ = self.catch_up(uop, operands)
         now = outer.now = self.now + uop * self.slot + self.stall
         time = outer.time = time + (0 if kind == "first use" else self.translate(address))
         if kind == "first use":
@@ -112,7 +112,7 @@ class Core:
             self.misses_done = max(self.misses_done, now) + held * (65536 // core.outstanding_misses) // 65536
             done = max(done, self.misses_done)
         cause = "ticks.memory" if level == outer.memory else f"ticks.L{level + 1}"
-        self.misses.append(Miss(ready, self.uops + uop, done, cause))
+        self.misses.append(Miss(self.uops + uop, done, cause))
         if line:
             line.miss = len(self.misses) - 1
         name, size, rate = ("uops", core.window, core.width)

@@ -69,6 +69,7 @@ def test_a_refusal_names_the_line(tmp_path, line):
         ("a[0] = 7; np.zeros(-a[1])", ValueError, "length -1"),
         ("a[0] = 7; a[:0].min()", ValueError, "empty"),
         ("a[0] = 7; assert a[1] == 0, 'not {zero}'", AssertionError, "not {zero}"),
+        ("a[0] = 7; a[1] = (b := 1) if a[2] == 0 else 2; a[2] = b", UnboundLocalError, "`b` is read before"),
         ("a[0] = 7; raise KeyError('mine')", KeyError, "mine"),
     ],
 )
@@ -81,6 +82,19 @@ def test_a_fault_names_the_line_and_keeps_earlier_writes(tmp_path, line, error, 
         assert message in str(caught.value)
         assert array[0] == 7
         assert isinstance(pickle.loads(pickle.dumps(caught.value)), error)
+
+
+def test_limits_of_nesting(tmp_path):
+    def chain(length):
+        return "if a[0] < 0: pass" + "".join(f"\n    elif a[0] == {i}: a[1] = {-i}" for i in range(length))
+
+    array = np.array([88, 0])
+    define(tmp_path, chain(89))(array)
+    assert array[1] == -88
+    with pytest.raises(costsim.KernelError, match="nest too deeply"):
+        define(tmp_path, chain(120))(array)
+    with pytest.raises(costsim.KernelError, match="nest over 64"):
+        define(tmp_path, "inner((a,))")(array)
 
 
 @kernel

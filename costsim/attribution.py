@@ -60,6 +60,8 @@ class Ledger:
         self._units = {"bogus_uops": TICK // machine.core.width, "ticks.work": TICK, "ticks.branch": TICK}
         self._names = [*_FIRST, "L1.reads", "L1.writes"]
         charges = [*self._core(timeline), *self._cells(simulation, timeline)]
+        shared = sum(charge.amount for charge in charges if charge.counter in ("ticks.work", "ticks.branch"))
+        assert shared == self._state.operands.time, "the lines' ticks do not add up to the core's clock"
         for (name, place), size in zip(tables.arrays, run.held_at_peak.tolist(), strict=False):
             charges.append(_Charge(place, name, "memory.peak_bytes", size))
         self._names.append("memory.peak_bytes")

@@ -55,6 +55,11 @@ def write_header(fn: Function) -> None:
     inline = {True: "always", False: "never", None: "maybe"}[variant.kernel.inline]
     fn.root.header = f"def {variant.name}({', '.join(parameters)}) -> ({returned!r}, {inline!r}, {boxes}):"
     allocation.set_mark(fn)
+    # Numba renames a variable that is assigned in a block which every path passes, such as a loop's only exit, and
+    # misreads the loop's later lines. With a second way out, no block is one.
+    fn.path.block = fn.root.open("if rarely(False):")
+    write_exit(fn)
+    fn.path.block = fn.root
 
 
 def write_return(fn: Function, value: Value) -> None:

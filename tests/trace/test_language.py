@@ -89,6 +89,14 @@ def loops(a, b):
 
 
 @kernel
+def exit_comes_first(a):
+    i = j = 0
+    while i < len(a) or j < len(a):
+        i, j = i + (a[j % len(a)] > 0), j + 1
+    return i
+
+
+@kernel
 def widening(n):
     x = 0
     for i in range(n):
@@ -196,6 +204,7 @@ CASES = [
     (push_all, Stack(np.zeros(9, np.int8), numbers(0)), numbers(1, 2, 3), Order.DOWN, negate, 3),
     (is_even, 11),
     (merge_sort, SHUFFLED),
+    (exit_comes_first, SHUFFLED),
     (bits, numbers(0, 12, 2**64 - 1, 2**63 + 6, dtype=np.uint64)),
 ]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from costsim.cli import automata, calibrate, data, experiments, gate, machines, mine, replay, report
+from costsim.cli import automata, calibrate, data, experiments, gate, machines, measure, mine, replay, report
 from costsim.errors import CostsimError
 
 BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
@@ -61,6 +61,7 @@ for _command in (
     experiments.sweep,
     experiments.bench,
     experiments.demo,
+    measure.measure,
     replay.replay,
     report.report,
     gate.diff,

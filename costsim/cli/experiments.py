@@ -2,97 +2,27 @@
 
 import logging
 import os
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from costsim.cli.data import data_options
 from costsim.cli.options import (
     check_destination,
     jobs_option,
     json_option,
     limit_options,
     pairs_option,
-    set_option,
     top_option,
 )
+from costsim.cli.tasks import planned, task_options, write_results
 from costsim.errors import CostsimError
 
 if TYPE_CHECKING:
-    from costsim.experiments.results import Results
-
-_TASK_FLAGS = [
-    click.argument("data"),
-    click.option(
-        "-s", "--support", metavar="SUPPORT", help="A count (570), a percentage (0.5%) or a fraction (0.005)."
-    ),
-    click.option(
-        "-m",
-        "--miner",
-        "miners",
-        metavar="MINER",
-        multiple=True,
-        help="NAME[:option=value,...] or FILE.py:name. Repeatable.",
-    ),
-    click.option(
-        "--machine",
-        "machines",
-        metavar="MODEL",
-        multiple=True,
-        help="A name or a YAML file. Repeatable.  [default: pentium4]",
-    ),
-    set_option,
-    click.option("--target", type=click.Choice(["all", "closed", "maximal"]), default="all", show_default=True),
-    json_option,
-    jobs_option,
-    limit_options,
-    data_options,
-]
-
-
-def _task_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for flag in reversed(_TASK_FLAGS):
-        command = flag(command)
-    return command
-
-
-def _simulate(
-    data: str,
-    support: str | None,
-    miners: tuple[str, ...],
-    machines: tuple[str, ...],
-    json_path: str | None,
-    read_options: dict[str, Any],
-    **options: Any,
-) -> "Results":
-    from costsim.cli.progress import show_progress
-    from costsim.experiments.api import sweep
-    from costsim.experiments.plan import Data, miner_file
-    from costsim.machine.load import DEFAULT_MACHINE
-    from costsim.mining.registry import DEFAULT_MINER
-
-    check_destination(json_path, [data, *machines, *map(miner_file, miners)])
-    with show_progress() as watcher:
-        loaded = Data.read(data, read_options)
-        for note in loaded.dataset.notes:
-            watcher.note(f"{data}: {note}")
-        results = sweep(
-            loaded, support, miners or DEFAULT_MINER, machines or DEFAULT_MACHINE, watcher=watcher, **options
-        )
-    write_results(results, json_path)
-    return results
-
-
-def write_results(results: "Results", json_path: str | None) -> None:
-    if json_path == "-":
-        click.echo(results.to_json(), nl=False)
-    elif json_path:
-        results.save(json_path)
+    pass
 
 
 @click.command()
-@_task_options
+@task_options
 @click.option(
     "--by",
     type=click.Choice(["line", "array", "phase"]),
@@ -101,24 +31,33 @@ def write_results(results: "Results", json_path: str | None) -> None:
 )
 @top_option(12)
 @click.option("--profile", is_flag=True, help="Show every counter.")
-def run(by: tuple[str, ...], top: int, profile: bool, **task: Any) -> None:
+@click.option("--sensitivity", "doubt", metavar="30%", help="Test the ranking against this much doubt in latencies.")
+def run(by: tuple[str, ...], top: int, profile: bool, doubt: str | None, **task: Any) -> None:
     """Simulate miners on machines, and compare their costs."""
-    results = _simulate(**task)
-    if task["json_path"] == "-":
-        return
-    from costsim.report.comparison import print_breakdown, print_comparison, print_explanations, print_profile
-    from costsim.report.terminal import open_console
+    from costsim.experiments.sensitivity import check_request, sensitivity
+    from costsim.report.sensitivity import describe_sensitivity
 
-    console = open_console()
-    (print_profile if profile else print_comparison)(console, results.runs)
-    for each in results:
-        for part in by:
-            print_breakdown(console, each, part, top)
-    print_explanations(console, results.runs)
+    with planned(**task) as (runner, tasks):
+        fraction = None if doubt is None else check_request(doubt, tasks)
+        results = runner.run(tasks)
+        write_results(results, task["json_path"])
+        answers = sensitivity(runner, tasks, results.runs, fraction) if fraction else []
+    from costsim.report.comparison import print_breakdown, print_comparison, print_explanations, print_profile
+    from costsim.report.terminal import open_console, say
+
+    console = open_console(stderr=task["json_path"] == "-")
+    if task["json_path"] != "-":
+        (print_profile if profile else print_comparison)(console, results.runs)
+        for each in results:
+            for part in by:
+                print_breakdown(console, each, part, top)
+        print_explanations(console, results.runs)
+    for answer in answers:
+        say(console, "\n".join(["", *describe_sensitivity(answer)]))
 
 
 @click.command()
-@_task_options
+@task_options
 @pairs_option(
     "--vary",
     metavar="PATH=VALUES",
@@ -128,7 +67,9 @@ def run(by: tuple[str, ...], top: int, profile: bool, **task: Any) -> None:
 @click.option("--counter", metavar="NAME", help="The counter to tabulate, or `seconds`.  [default: ticks]")
 def sweep(counter: str | None, **task: Any) -> None:
     """Vary parameters of the model, options of the miners or the support."""
-    results = _simulate(**task)
+    with planned(**task) as (runner, tasks):
+        results = runner.run(tasks)
+    write_results(results, task["json_path"])
     if task["json_path"] == "-":
         return
     from costsim.report.sweeps import print_sweep

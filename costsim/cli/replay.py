@@ -2,8 +2,8 @@
 
 import click
 
-from costsim.cli.experiments import write_results
 from costsim.cli.options import check_destination, json_option, set_option
+from costsim.cli.tasks import write_results
 
 
 @click.command()

@@ -5,7 +5,7 @@ from typing import Any
 
 from costsim.data.load import Source
 from costsim.errors import InputError
-from costsim.experiments.plan import Data, Entrant, Grid, Support, plan
+from costsim.experiments.plan import Data, Entrant, Grid, Support, Task, plan
 from costsim.experiments.results import Results, Run
 from costsim.experiments.runner import Runner
 from costsim.experiments.watcher import Watcher
@@ -49,10 +49,20 @@ def sweep(
     Runs that cannot share an execution are spread over `jobs` processes: by default, one for each core.
     """
     runner = Runner(jobs, watcher=watcher or Watcher(), max_patterns=max_patterns)
+    return runner.run(plan_sweep(data, support, miner, machine, Grid(overrides or {}, vary or {}), target))
+
+
+def plan_sweep(
+    data: Source | Data,
+    support: Support | None,
+    miner: Any,
+    machine: MachineSpec | Sequence[MachineSpec],
+    grid: Grid,
+    target: str,
+) -> list[Task]:
     entrants = [Entrant.find(each) for each in _listed(miner, "miner")]
     data = data if isinstance(data, Data) else Data.read(data, {"format": entrants[0].choice.format_for(data)})
-    grid = Grid(overrides or {}, vary or {})
-    return runner.run(plan(data, [support], entrants, _listed(machine, "machine"), grid, target))
+    return plan(data, [support], entrants, _listed(machine, "machine"), grid, target)
 
 
 def _listed(value: Any, what: str) -> list[Any]:

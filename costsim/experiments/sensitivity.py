@@ -46,11 +46,16 @@ class Sensitivity:
         return not self.together
 
 
-def parse_doubt(text: str) -> Fraction:
+def check_request(text: str, tasks: Sequence[Task]) -> Fraction:
+    """The doubt that a text stands for, if the tasks have a ranking to test."""
     number, unit = split_quantity(text) or (Fraction(0), "")
     doubt = number / 100 if unit == "%" else number
     if unit not in ("", "%") or not 0 < doubt < 1:
         raise InputError(f"--sensitivity takes a percentage between 0% and 100%, such as 30%, not {text!r}")
+    if not all(isinstance(task.machine, Machine) for task in tasks):
+        raise InputError("--sensitivity is for models of CPUs")
+    if len({task.setup.miner for task in tasks}) < 2:
+        raise InputError("--sensitivity tests a ranking: give two miners or more")
     return doubt
 
 
@@ -70,16 +75,13 @@ def _variants(machine: Machine, doubt: Fraction) -> Iterator[tuple[str, float, M
 
 def sensitivity(runner: Runner, tasks: Sequence[Task], runs: Sequence[Run], doubt: Fraction) -> list[Sensitivity]:
     """`runs` are the results of `tasks`. Ticks are taken to change in a straight line with each parameter."""
-    if not all(isinstance(task.machine, Machine) for task in tasks):
-        raise InputError("--sensitivity is for models of CPUs")
     answers = []
     for machine in dict.fromkeys(task.machine for task in tasks):
         ours = sorted(
             ((task, run) for task, run in zip(tasks, runs, strict=True) if task.machine == machine),
             key=lambda pair: pair[1].counters["ticks"],
         )
-        if len(ours) < 2:
-            raise InputError("--sensitivity tests a ranking: give two miners or more")
+        assert isinstance(machine, Machine)
         variants = list(_variants(machine, doubt))
         moved = iter(runner.run([replace(task, machine=model) for *_, model in variants for task, _ in ours]))
         ticks = [[next(moved).counters["ticks"] for _ in ours] for _ in variants]

@@ -1,11 +1,12 @@
 """Run automata.yaml, and write automata.md: the Automata Processor against CPUs."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import click
+from markdown_tables import table
 
 import costsim
 from costsim.automata.estimates import (
@@ -93,11 +94,6 @@ def figure(number: float) -> str:
 
 def milliseconds(seconds: float) -> str:
     return figure(1000 * seconds)
-
-
-def table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    rule = ["---"] + ["--:"] * (len(headers) - 1)
-    return "\n".join(f"| {' | '.join(row)} |" for row in (headers, rule, *rows))
 
 
 def gather(tasks: Sequence[Task], results: costsim.Results) -> list[Case]:

@@ -10,7 +10,8 @@ REPORTS = Path(__file__).parents[2] / "reports"
 
 
 @pytest.mark.full
-def test_the_report_has_every_task_and_labels_what_is_extrapolated(tmp_path):
+def test_the_report_has_every_task_and_labels_what_is_extrapolated(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(REPORTS)
     (tmp_path / "dense.dat").write_text("1 2 3 4\n1 2 3\n2 3 4\n" * 10)
     shape = {"length": 40, "pattern_length": 15, "items": 100}
     config = yaml.safe_load((REPORTS / "automata.yaml").read_text())

@@ -101,7 +101,7 @@ class Ledger:
         for site, array, count in zip(sites, arrays, accesses[cells].tolist(), strict=True):
             for counter in _ROLES.get(site.role, ()):
                 yield _Charge(site.place, array, counter, count)
-        counts, times = cell_counters(simulation.front, timeline, cells)
+        counts, times = cell_counters(simulation.front, simulation.resolver.tlb, timeline, cells)
         self._units |= dict.fromkeys(times, TICK)
         for counter, column in (counts | times).items():
             self._names.append(counter)

@@ -50,20 +50,19 @@ def simulate(group, trace, compiled):
         simulation = Simulation(state, group, sites, lambda: None)
         now, order = drive(state, predictor, trace, values)
         simulation.finish(now, order, values[0].time)
-        simulation.close()
-        return [_counters(state, simulation.front, timeline) for timeline in simulation.timelines]
+        return [_counters(state, simulation.front, simulation.resolver, timeline) for timeline in simulation.timelines]
     assembly.set_up_core(state, group[0], sites)
     l1 = assembly.new_front(state, group[0], sites)
-    l1 = l1._replace(sink=assembly.new_timeline(group[0], sites, l1.cache))
+    l1 = l1._replace(sink=assembly.new_direct(assembly.new_resolver(group[0], sites), assembly.new_timeline(group[0], sites, l1.cache)))
     with costsim.plain_python(), mock.patch.object(probes, "call_address", lambda *_: front.serve(l1)):
         now, order = drive(state, predictor, trace, values)
         front.end_request(state, now, order, values[0].time)
         front.serve(l1)
-    return [_counters(state, l1, l1.sink)]
+    return [_counters(state, l1, l1.sink.resolver, l1.sink.timeline)]
 
 
-def _counters(state, l1, timeline):
-    counts, times = cell_counters(l1, timeline, np.arange(len(SITES)))
+def _counters(state, l1, resolver, timeline):
+    counts, times = cell_counters(l1, resolver.tlb, timeline, np.arange(len(SITES)))
     counters = Counter({name: int(column.sum()) for name, column in (counts | times).items()})
     branches, window, segments = state.branches[: len(SITES)], state.branches[len(SITES)], state.segments[:24]
     counters["mispredicts"] = int(branches["mispredicts"].sum())
@@ -172,5 +171,5 @@ def long_trace(length):
     streams = (site << 21) + np.arange(length) * 8 * (site % 3 + 1)
     trace["address"] = np.where(site < 3, streams, random.integers(0, 1 << 22, length) >> (4 * (site % 3)) << 3)
     trace["source"], trace["target"] = random.integers(0, 4, (2, length))
-    trace["outcome"] = np.where(site % 2, np.arange(length) % 5 > 0, random.random(length) < 0.3)
+    trace["outcome"] = np.where(site % 2, np.arange(length) % 5 > 0, random.random(length) < 0.3 / (1 + 40 * site))
     return trace

@@ -33,7 +33,7 @@ def replay(
 ) -> Run:
     """Run a Valgrind Lackey or Dinero trace (`-` is standard input) through a machine's caches."""
     path, model = os.fspath(trace), load_machine(machine, overrides)
-    simulation = Simulation(new_record(STATE), [model], Sites(_CELLS, np.arange(_CELLS), [], []), lambda: None)
+    simulation = Simulation(new_record(STATE), [model], Sites(_CELLS, np.arange(_CELLS), [], []), lambda: None, direct=True)
     player = _new_player(simulation, model)
     digest, count = hashlib.sha256(), 0
     for references in read_trace(path, encoding):
@@ -76,7 +76,7 @@ def _new_player(simulation: Simulation, machine: Machine) -> Player:
 
 def _counters(simulation: Simulation, player: Player) -> dict[str, int]:
     state, totals = simulation.state, player.totals
-    counts, times = cell_counters(simulation.front, player.timeline, np.arange(_CELLS))
+    counts, times = cell_counters(simulation.front, simulation.resolver.tlb, player.timeline, np.arange(_CELLS))
     times = {"ticks.work": state.operands.time, **times}
     ticks = {name: (int(np.sum(column)) + TICK // 2) // TICK for name, column in times.items()}
     counters = {

@@ -8,14 +8,16 @@ import numpy as np
 from costsim.machine import schema
 from costsim.machine.schema import Machine
 from costsim.sim.cache import COUNTS, EMPTY, Cache, new_sets
+from costsim.sim.events import EVENT, Direct, Resolver
 from costsim.sim.front import Front
 from costsim.sim.outer import BURST, MEMORY_COUNTS, Inner, Level, Link, Memory
 from costsim.sim.predictors import PREDICTORS
 from costsim.sim.prefetchers import new_prefetcher
-from costsim.sim.ready import DEPTH_BITS
-from costsim.sim.state import FIRST_SLOT, HINTS, ORDER_STEP, RING, TICK, new_record
+from costsim.sim.ready import DEPTH_MASK
+from costsim.sim.state import FIRST_SLOT, HINTS, ORDER_STEP, RING, TICK, aligned, new_record
 from costsim.sim.timeline import CLOCK, MISS, NO_LIMIT, PENDING, QUEUE, Timeline, Window
 from costsim.sim.tlb import new_tlb
+from costsim.trace.primitives import Fixed
 
 
 class Sites(NamedTuple):
@@ -27,9 +29,14 @@ class Sites(NamedTuple):
     segments: Sequence[tuple[int, int, int, bool]]  # uops, loads, stores, and whether it ends a loop's body
 
 
+def reaches_l1(machine: Machine) -> bool:
+    """Whether some level's evictions also remove lines from L1."""
+    return any(cache.inclusion == "inclusive" for cache in machine.caches[1:])
+
+
 def share_key(machine: Machine) -> Hashable:
     """Equal for machines that one execution can serve: nothing but L1 misses tells them apart."""
-    if any(cache.inclusion == "inclusive" for cache in machine.caches[1:]):  # its evictions reach L1
+    if reaches_l1(machine):
         return machine
     core = machine.core.model_copy(update={"outstanding_misses": 0, "store_buffer": 0})
     return core, machine.predictor, machine.L1, machine.tlb, machine.tlb2
@@ -48,9 +55,8 @@ def set_up_core(state: Any, machine: Machine, sites: Sites) -> None:
     state.wrong_path_limit = core.window * slot
     # Work stays in flight for one to two spacings, so the window is its true size on average.
     state.checkpoint_spacing = max(core.window * 2 // 3, 1) * ORDER_STEP
-    state.settled = (1 << DEPTH_BITS) - 1
+    state.settled = DEPTH_MASK
     state.issue_times["time"] = np.arange(len(state.issue_times)) * slot
-    state.forwarded_addresses[:] = -1
     state.segments["cost"]["time"][: len(sites.segments)] = [
         max(uops * slot, loads * TICK // core.load_ports, stores * TICK // core.store_ports, repeats * TICK)
         for uops, loads, stores, repeats in sites.segments
@@ -75,28 +81,28 @@ def _allocation(model: schema.Cache) -> str:
 
 
 def new_front(state: Any, machine: Machine, sites: Sites) -> Front:
-    """L1 and the TLB, as yet with nowhere to send events. Their lines lie in `state`, where the probes see them."""
+    """L1, as yet with nowhere to send events. Its lines lie in `state`, where the probes see them."""
     model = machine.L1
     lines = slice(FIRST_SLOT, FIRST_SLOT + model.sets * model.ways)
-    buffers = slice(lines.stop, lines.stop + model.combining_buffers)
     state.line_shift = model.line.bit_length() - 1
     state.store_hints = HINTS if model.write == "through" else 0
     state.tags[:FIRST_SLOT] = EMPTY
-    combining = None
-    if model.combining_buffers:
-        combining = new_sets(
-            1, model.combining_buffers, model.line, tags=state.tags[buffers], stamps=state.stamps[buffers]
-        )
     return Front(
         state=state,
         cache=_new_cache(model, sites, state.tags[lines], state.stamps[lines], state.status[lines]),
         write=model.write,
         allocation=_allocation(model),
-        combining=combining,
-        tlb=new_tlb(machine, sites.cells),
+        combining=Fixed(model.combining_buffers),
         sink=None,
-        window=machine.core.window,
     )
+
+
+def new_resolver(machine: Machine, sites: Sites) -> Resolver:
+    return Resolver(new_tlb(machine, sites.cells), aligned(1, np.int64))
+
+
+def new_direct(resolver: Resolver, timeline: Timeline) -> Direct:
+    return Direct(resolver, new_record(EVENT), timeline)
 
 
 def _new_window(size: int, per_tick: int, events_each: int) -> Window:
@@ -108,7 +114,7 @@ def _new_window(size: int, per_tick: int, events_each: int) -> Window:
 def _new_outer(machine: Machine, sites: Sites, number: int, inner: Inner) -> Level | Memory:
     if number == len(machine.caches):
         transfer = machine.caches[-1].line * machine.clock * TICK // machine.memory.bandwidth
-        bus = Link(np.zeros(1, np.int64), transfer)
+        bus = Link(aligned(1, np.int64), transfer)
         return Memory(
             number,
             machine.memory.latency * TICK,
@@ -122,8 +128,8 @@ def _new_outer(machine: Machine, sites: Sites, number: int, inner: Inner) -> Lev
         number=number,
         cache=cache,
         latency=model.latency * TICK,
-        port=Link(np.zeros(1, np.int64), model.transfer * TICK),
-        clock=np.zeros(1, np.int64),
+        port=Link(aligned(1, np.int64), model.transfer * TICK),
+        clock=aligned(1, np.int64),
         arrivals=np.zeros(len(cache.status), np.int64),
         inclusion=model.inclusion,
         write_policy=model.write,
@@ -151,5 +157,6 @@ def new_timeline(machine: Machine, sites: Sites, l1: Cache) -> Timeline:
         stalls=np.zeros(sites.cells * columns, np.int64),
         columns=columns,
         first_uses=np.zeros((sites.cells, 2), np.int64),
+        wrong_path_room=core.window * (TICK // core.width) - (core.mispredict_penalty - core.refill) * TICK,
         wrong_paths=np.zeros(len(sites.branches), np.int64),
     )

@@ -1,16 +1,21 @@
-"""The sets and ways that L1, the outer levels, the combining buffers and the TLBs are all made of."""
+"""The sets and ways that every cache is made of."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from costsim.sim.replacement import new_policy
-from costsim.sim.state import DIRTY, PREFETCHED, inlined, record
+from costsim.sim.state import DIRTY, PREFETCHED, aligned, inlined, record
 from costsim.trace.primitives import Fixed, find_between, rarely
 
 EMPTY = -1
 # By cell. Hits and misses are by kind of request: LOAD, STORE, PREFETCH.
 COUNTS = record(("hits", "i8", 3), ("misses", "i8", 3), "prefetches", "timely", "late", "unused", "writebacks")
+
+
+@inlined
+def set_of(line: int, sets: int) -> int:
+    return int(np.uint64(line) % np.uint64(sets)) if rarely(sets & (sets - 1)) else line & (sets - 1)
 
 
 class Sets(NamedTuple):
@@ -28,9 +33,7 @@ class Sets(NamedTuple):
 
     @inlined
     def first_slot(self, line: int) -> int:
-        if rarely(self.sets & (self.sets - 1)):
-            return int(np.uint64(line) % np.uint64(self.sets)) * self.ways
-        return (line & (self.sets - 1)) * self.ways
+        return set_of(line, self.sets) * self.ways
 
     @inlined
     def find(self, line: int) -> int:
@@ -73,19 +76,13 @@ def new_sets(
     sets: int, ways: int, line: int, policy: str = "lru", seed: int = 0, tags: Any = None, stamps: Any = None
 ) -> Sets:
     if tags is None:
-        tags, stamps = _aligned(sets * ways), _aligned(sets * ways)
+        tags, stamps = aligned(sets * ways, np.int64), aligned(sets * ways, np.int64)
     tags[:] = EMPTY
-    slots = sets * ways
+    slots, vacant = sets * ways, aligned(1, np.int64)
+    vacant[0] = slots
     return Sets(
-        tags, stamps, sets, Fixed(ways), line.bit_length() - 1, new_policy(policy, slots, seed), np.array([slots])
+        tags, stamps, sets, Fixed(ways), line.bit_length() - 1, new_policy(policy, slots, seed), vacant
     )
-
-
-def _aligned(count: int) -> Any:
-    """Zeroed words that start on a line of the host's cache, so that a set is read in one go."""
-    words = np.zeros(count + 8, np.int64)
-    skip = -words.ctypes.data // 8 % 8
-    return words[skip : skip + count]
 
 
 class Cache(NamedTuple):

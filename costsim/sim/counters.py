@@ -22,7 +22,7 @@ def levels_of(timeline: Timeline) -> Iterator[Any]:
     yield level
 
 
-def cell_counters(front: Front, timeline: Timeline, cells: Any) -> tuple[Columns, Columns]:
+def cell_counters(front: Front, tlb: Any, timeline: Timeline, cells: Any) -> tuple[Columns, Columns]:
     """Counts, and times in fractions of a tick, for some cells. What is left at the end goes to the first."""
     *levels, memory = levels_of(timeline)
     first = np.arange(len(cells)) == 0
@@ -48,7 +48,7 @@ def cell_counters(front: Front, timeline: Timeline, cells: Any) -> tuple[Columns
         if number == 1:  # the probes count its accesses, and no level lies inside it
             named = {name: column for name, column in named.items() if name not in _OUTER_ONLY}
         counts |= {f"L{number}.{name}": column for name, column in named.items()}
-    tlb, name = front.tlb, "TLB"
+    name = "TLB"
     while tlb:
         counts[f"{name}.misses"] = tlb.misses[cells]
         tlb, name = tlb.outer, "TLB2"

@@ -1,32 +1,26 @@
-"""L1 and the TLB: what the probes call when an access is not a plain hit. Its output is events."""
+"""L1: what the probes call when an access is not a plain hit. Its output is events."""
 
 from typing import Any, NamedTuple
 
-from costsim.sim.cache import EMPTY, Cache, Sets
-from costsim.sim.events import NO_MISS, Event
-from costsim.sim.ready import DEPTH_BITS
+from costsim.sim.cache import EMPTY, Cache
+from costsim.sim.ready import DEPTH_BITS, DEPTH_MASK, make_ready, write_ready
 from costsim.sim.state import (
     DIRTY,
     END,
+    FIRST_COMBINING,
     FIRST_SLOT,
     FIRST_USE,
     HINTS,
     LOAD,
     MISPREDICT,
-    ORDER_STEP,
     PREFETCH,
     PREFETCHED,
-    RING,
     STORE,
-    TICK,
     WRITE,
     inlined,
 )
 from costsim.trace.kernel import kernel
-from costsim.trace.primitives import select
-
-_DEPTH_MASK = (1 << DEPTH_BITS) - 1
-_LONGEST_DEPTH = 1023  # ticks. A longer chain is on the shared timeline already, and its depth may have overflowed
+from costsim.trace.primitives import Fixed, find_between, rarely, select
 
 
 class Front(NamedTuple):
@@ -34,46 +28,24 @@ class Front(NamedTuple):
     cache: Cache
     write: str  # "back" or "through"
     allocation: str  # "allocate" or "around", on a store that misses
-    combining: Sets | None
-    tlb: Any
+    combining: Fixed  # how many buffers
     sink: Any  # takes events
-    window: int
 
     @inlined
-    def event(self, kind: int) -> Event:
-        """The present request, with the miss that it waits for."""
-        state = self.state
-        miss = state.operands.miss >> DEPTH_BITS
-        age = state.misses - miss
-        return Event(
-            address=state.address,
-            evicted=-1,
-            now=state.dispatch.time,
-            ready=max(state.operands.time, state.dispatch.time),
-            uops=state.order // ORDER_STEP,
-            stores=state.stores,
-            extra=0,
-            cell=state.cell,
-            slot=0,
-            depth=min(state.operands.miss & _DEPTH_MASK, _LONGEST_DEPTH) * TICK,
-            waits_for=select((age >= 0) & (age < RING), miss & (RING - 1), NO_MISS),
-            number=0,
-            kind=kind,
-        )
+    def emit(self, kind: int, address: int, slot: int, evicted: int) -> None:
+        state, event = self.state, self.sink.next_event()
+        event.ready, event.miss, event.now = state.operands.time, state.operands.miss, state.dispatch.time
+        event.order, event.stores, event.cell = state.order + kind, state.stores, state.cell
+        event.address, event.evicted, event.slot = address, evicted, slot
+        self.sink.push()
 
     @inlined
     def send(self, kind: int, slot: int, evicted: int) -> None:
-        """Send a demand access. Whatever reads its line from now on waits for it."""
+        """Ask for a line. Whatever reads it from now on waits for it."""
         state = self.state
-        miss, delay = state.misses + 1, 0
-        if self.tlb is not None and kind != FIRST_USE:
-            delay = self.tlb.delay(state.address, miss, state.cell)
-        event = self.event(kind)._replace(slot=slot, evicted=evicted, number=miss & (RING - 1), extra=delay)
-        state.misses = miss
-        state.miss_uops[event.number] = event.uops
-        if kind != WRITE:
-            state.fills[FIRST_SLOT + slot].miss = miss << DEPTH_BITS
-        self.sink.accept(event)
+        state.misses += 1
+        write_ready(state.fills[FIRST_SLOT + slot], make_ready(0, state.misses << DEPTH_BITS))
+        self.emit(kind, state.address, slot, evicted)
 
     @inlined
     def make_room(self, line: int, stamp: int) -> tuple[int, int]:
@@ -81,11 +53,16 @@ class Front(NamedTuple):
         cache = self.cache
         slot = cache.sets.victim(line)
         old = cache.sets.tags[slot]
-        dirty = cache.release(slot, self.state.cell)
-        if self.write == "back":
+        dirty = False
+        if self.write == "back" or cache.prefetcher.active:
+            dirty = cache.release(slot, self.state.cell)
             cache.counts[self.state.cell].writebacks += dirty
         cache.sets.fill(slot, line, stamp)
         return slot, select(old == EMPTY, -1, (old << (cache.sets.shift & 63)) + dirty)
+
+    @inlined
+    def point_to(self, line: int, slot: int) -> None:
+        self.state.slot = self.state.hints[line & (HINTS - 1)] = FIRST_SLOT + slot
 
     @inlined
     def look_up(self, kind: int, line: int) -> tuple[int, bool]:
@@ -97,10 +74,13 @@ class Front(NamedTuple):
             if self.allocation == "around" and kind == STORE:
                 return -1, False
             slot, evicted = self.make_room(line, state.order)
+            self.point_to(line, slot)
             self.send(kind, slot, evicted)
             return slot, True
         cache.sets.stamps[slot] = state.order
-        if cache.status[slot] & PREFETCHED:
+        if kind == LOAD or self.write == "back":
+            self.point_to(line, slot)
+        if cache.prefetcher.active and cache.status[slot] & PREFETCHED:
             cache.status[slot] = 0
             self.send(FIRST_USE, slot, -1)
             return slot, True
@@ -116,55 +96,52 @@ class Front(NamedTuple):
                 slot, evicted = self.make_room(line, state.order + 1 + rank)
                 cache.status[slot] = PREFETCHED
                 cache.counts[state.cell].prefetches += 1
-                # Without hints, its first use comes back here.
-                state.hints[line & (HINTS - 1)] = 0
-                self.sink.accept(self.event(PREFETCH)._replace(address=target, slot=slot, evicted=evicted))
+                state.hints[line & (HINTS - 1)] = 0  # so that its first use comes back here
+                self.emit(PREFETCH, target, slot, evicted)
             target += step
 
     @inlined
-    def access(self, kind: int) -> None:
-        state, cache = self.state, self.cache
-        line = cache.sets.line_of(state.address)
-        if self.combining is not None and kind == STORE:
-            buffer, merged = self.combining.touch(state.address, state.order)
-            state.hints[HINTS + (line & (HINTS - 1))] = FIRST_SLOT + len(cache.status) + buffer
-            if merged:
-                return
-        slot, trains = self.look_up(kind, line)
-        state.slot = FIRST_SLOT + slot
-        if slot >= 0:
-            state.hints[line & (HINTS - 1)] = FIRST_SLOT + slot
-        if kind == STORE:
-            if self.write == "through" or slot < 0 or cache.sets.tags[slot] != line:
-                self.send(WRITE, 0, -1)
-            else:
-                cache.status[slot] = DIRTY
-        if trains:
-            self.prefetch()
+    def combines(self, line: int) -> bool:
+        """Whether a store finds its line in a buffer. If not, it takes the oldest."""
+        state = self.state
+        buffer = find_between(self.combining, state.tags, FIRST_COMBINING, line, line)
+        found = rarely(buffer < self.combining)  # the probe would have seen it, but for a clash of hints
+        if not found:
+            buffer = state.oldest_buffer
+            state.oldest_buffer = select(buffer + 1 < self.combining, buffer + 1, 0)
+            state.tags[FIRST_COMBINING + buffer] = line
+        state.hints[HINTS + (line & (HINTS - 1))] = FIRST_COMBINING + buffer
+        return found
 
     @inlined
-    def mispredict(self) -> None:
-        """A mispredicted branch whose condition comes from a miss: the wrong path lasts until that arrives."""
-        state = self.state
-        event = self.event(MISPREDICT)
-        state.settled = min(state.operands.miss >> DEPTH_BITS, state.misses) << DEPTH_BITS | _DEPTH_MASK
-        if event.waits_for != NO_MISS and event.uops - state.miss_uops[event.waits_for] < self.window:
-            room = state.wrong_path_limit - state.wrong_path - (event.ready - event.now)
-            self.sink.accept(event._replace(extra=max(room, 0)))
+    def access(self, kind: int) -> None:
+        cache = self.cache
+        line = cache.sets.line_of(self.state.address)
+        if self.combining and kind == STORE and self.combines(line):
+            return
+        slot, trains = self.look_up(kind, line)
+        if kind == STORE:
+            if self.write == "through" or slot < 0 or cache.sets.tags[slot] != line:
+                self.emit(WRITE, self.state.address, 0, -1)
+            else:
+                cache.status[slot] = DIRTY
+        if cache.prefetcher.active and trains:
+            self.prefetch()
 
 
-@kernel(inline=True, checked=False)
+@inlined
 def serve(front: Front) -> None:
     # Each call names its kind, so that LLVM drops what the others need.
-    kind = front.state.kind
-    if kind == LOAD:
+    state = front.state
+    if state.kind == LOAD:
         front.access(LOAD)
-    elif kind == STORE:
+    elif state.kind == STORE:
         front.access(STORE)
-    elif kind == MISPREDICT:
-        front.mispredict()
+    elif state.kind == MISPREDICT:  # whose condition comes from a miss: the wrong path lasts until that arrives
+        state.settled = min(state.operands.miss >> DEPTH_BITS, state.misses) << DEPTH_BITS | DEPTH_MASK
+        front.emit(MISPREDICT, 0, 0, -1)
     else:
-        front.sink.accept(front.event(END))
+        front.emit(END, 0, 0, -1)
 
 
 def end_request(state: Any, now: int, order: int, result: int) -> None:

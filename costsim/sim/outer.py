@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from costsim.sim.cache import EMPTY, Cache
 from costsim.sim.state import DIRTY, PREFETCH, PREFETCHED, STORE, inlined, record
 from costsim.trace.kernel import kernel
-from costsim.trace.primitives import select
+from costsim.trace.primitives import rarely, select
 
 BURST = record("start", "end", "pending")
 MEMORY_COUNTS = record("demand_reads", "prefetch_reads", "writes", "demand_time", "prefetch_time")
@@ -183,11 +183,11 @@ class Level(NamedTuple):
                 dirty = False
         else:
             counts.hits[request.kind] += 1
-            cache.sets.stamps[slot] = self.stamp()
             late = self.arrivals[slot] >> 4 > arrival
             if late:
                 arrival, source = self.arrivals[slot] >> 4, self.arrivals[slot] & 15
-            if cache.status[slot] & PREFETCHED:
+            cache.sets.stamps[slot] = self.stamp()
+            if rarely(cache.status[slot] & PREFETCHED):
                 cache.status[slot] &= DIRTY
                 counts.late += late
                 counts.timely += not late
@@ -202,7 +202,7 @@ class Level(NamedTuple):
         arrival, source, dirty, trains = self.access(request, slot, False)
         if self.inclusion == "victim" and slot >= 0:
             dirty = self.cache.drop(slot, request.cell)
-        if trains:
+        if (self.cache.prefetcher.active or self.pairing == "paired") and trains:
             self.look_ahead(request, slot < 0)
         return arrival, source, dirty
 
@@ -217,7 +217,7 @@ class Level(NamedTuple):
             written, where = self.outer.write(request)
             if written > arrival:
                 arrival, source = written, where
-        if trains:
+        if (self.cache.prefetcher.active or self.pairing == "paired") and trains:
             self.look_ahead(request, slot < 0)
         return arrival, source
 

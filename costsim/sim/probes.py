@@ -8,7 +8,7 @@ from typing import Any
 
 from costsim.sim.ready import (
     Ready,
-    choose_ready,
+    
     later,
     make_ready,
     miss_of,
@@ -51,9 +51,7 @@ def load(state: Any, address: int, cell: int, operands: Ready, now: Ready, order
     dispatch = now + read_ready(state.issue_times[uop])
     slot = _find(state, LOAD, address, cell, operands, dispatch, order + uop * ORDER_STEP)
     ready = later(later(operands, dispatch) + read_ready(state.l1_latency), read_ready(state.fills[slot]))
-    entry = (address >> 2) & (FORWARDS - 1)
-    forwarded = later(ready, read_ready(state.forwarded[entry]))
-    return choose_ready(state.forwarded_addresses[entry] == address, forwarded, ready)
+    return later(ready, read_ready(state.forwarded[(address >> 2) & (FORWARDS - 1)]))
 
 
 @inlined
@@ -63,9 +61,7 @@ def store(state: Any, address: int, cell: int, operands: Ready, data: Ready, now
     _find(state, STORE, address, cell, operands, dispatch, order + uop * ORDER_STEP)
     ready = later(later(operands, data), dispatch)
     write_ready(state.finished, later(read_ready(state.finished), ready))
-    entry = (address >> 2) & (FORWARDS - 1)
-    state.forwarded_addresses[entry] = address
-    write_ready(state.forwarded[entry], ready + read_ready(state.forward_latency))
+    write_ready(state.forwarded[(address >> 2) & (FORWARDS - 1)], ready + read_ready(state.forward_latency))
 
 
 @inlined

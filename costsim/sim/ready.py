@@ -14,6 +14,7 @@ from costsim.trace.primitives import instruction
 
 READY = np.dtype((np.record, [("time", "i8"), ("miss", "i8")]))
 DEPTH_BITS = 24
+DEPTH_MASK = (1 << DEPTH_BITS) - 1
 
 
 @dataclass(frozen=True)
@@ -36,11 +37,6 @@ def make_ready(time: int, miss: int) -> Ready:
 @instruction("r")
 def later(left: Ready, right: Ready) -> Ready:
     return Ready(max(left.time, right.time), max(left.miss, right.miss))
-
-
-@instruction("r")
-def choose_ready(condition: bool, if_true: Ready, if_false: Ready) -> Ready:
-    return if_true if condition else if_false
 
 
 @instruction("i")

@@ -9,6 +9,7 @@ import numpy as np
 
 from costsim.sim.ready import READY
 from costsim.trace.kernel import kernel
+from costsim.trace.primitives import Fixed
 
 TICK = 5040  # time is counted in fractions of a tick that any usual width divides
 ORDER_STEP = 256  # uops are numbered this far apart, leaving numbers for the prefetches that each may cause
@@ -16,11 +17,12 @@ MAX_SEGMENT_UOPS = 512
 MAX_SITES = 1 << 16
 RING = 1024  # how many of the latest misses a value can wait for
 HINTS = 4096
-FORWARDS = 256
-FIRST_SLOT = 8  # of L1; the slots below it match no line
-COMBINING_SLOTS = 64
-_SLOTS = FIRST_SLOT + (1 << 18) + COMBINING_SLOTS + 72  # the odd size keeps the tables apart in the host's cache
+FORWARDS = 1024  # words: like the hardware, a load is matched to stores by the low 12 bits of its address
+FIRST_COMBINING = 8  # of the combining buffers' slots; those below it match no line
+FIRST_SLOT = FIRST_COMBINING + 64  # of L1
+_SLOTS = FIRST_SLOT + (1 << 18) + 72  # the odd size keeps the tables apart in the host's cache
 
+INACTIVE, ACTIVE = Fixed(0), Fixed(1)  # whether a prefetcher ever proposes anything
 DIRTY, PREFETCHED = 1, 2  # the status of a line
 # What a probe asks of the rest of the machine, and what L1 asks of the levels beyond.
 LOAD, STORE, PREFETCH, WRITE, FIRST_USE, MISPREDICT, END = range(7)
@@ -31,23 +33,43 @@ def record(*fields: str | tuple[Any, ...]) -> np.dtype[Any]:
     return np.dtype((np.record, [(field, "i8") if isinstance(field, str) else field for field in fields]))
 
 
+def aligned(count: int, dtype: Any) -> Any:
+    """Zeros on lines of the host's cache of their own: a set is read in one go, and no two threads share a line."""
+    size = count * np.dtype(dtype).itemsize
+    room = np.zeros(size + 128, np.uint8)
+    return room[-room.ctypes.data % 64 :][:size].view(dtype)
+
+
 def new_record(dtype: np.dtype[Any]) -> Any:
-    return np.zeros(1, dtype)[0]
+    return aligned(1, dtype)[0]
 
 
 inlined = kernel(inline=True, checked=False)  # how the simulator's own kernels are compiled
 
-TAGE_TABLES, TAGE_RING = 4, 512
+TAGE_TABLES, TAGE_RING, TAGE_STREAKS = 4, 512, 4096
 _TAGE = record(
     "branches",
     "mask",
     ("lengths", "i8", TAGE_TABLES),
     ("powers", "i8", TAGE_TABLES),
     ("hashes", "i8", TAGE_RING),
+    ("streaks", "i2", TAGE_STREAKS),
     ("entries", "u2", TAGE_TABLES << 14),
 )
+
+
+def _on_lines(*fields: str | tuple[Any, ...]) -> np.dtype[Any]:
+    """A record whose tables each start on a line of the host's cache."""
+    padded: list[str | tuple[Any, ...]] = []
+    for field in fields:
+        if not isinstance(field, str) and len(field) == 3:
+            padded.append((f"before_{field[0]}", "u1", (-record(*padded).itemsize % 64,)))
+        padded.append(field)
+    return record(*padded)
+
+
 _LATENCIES = ("l1", "forward", "multiply", "divide", "float", "float_divide")
-STATE = record(
+STATE = _on_lines(
     *((f"{name}_latency", READY) for name in _LATENCIES),
     ("penalty", READY),
     ("finished", READY),  # when all the work so far is complete
@@ -57,11 +79,10 @@ STATE = record(
     *("kind", "address", "cell", "order"),
     "slot",  # the answer
     *("line_shift", "store_hints", "stores", "checkpoint", "checkpoint_spacing", "settled", "misses"),
+    "oldest_buffer",
     *("wrong_path", "wrong_path_limit", "history_mask", "serve_function", "serve_box"),
     ("issue_times", READY, MAX_SEGMENT_UOPS + 1),
     ("forwarded", READY, FORWARDS),
-    ("forwarded_addresses", "i8", FORWARDS),
-    ("miss_uops", "i8", RING),  # where each of the latest misses was
     ("hints", "u4", 2 * HINTS),
     ("tags", "i8", _SLOTS),
     ("stamps", "i8", _SLOTS),

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from costsim.sim.events import depth_of, kind_of, source_of
 from costsim.sim.outer import Request
-from costsim.sim.state import END, FIRST_USE, LOAD, MISPREDICT, PREFETCH, STORE, WRITE, inlined, record
+from costsim.sim.state import FIRST_USE, LOAD, MISPREDICT, ORDER_STEP, PREFETCH, RING, STORE, WRITE, inlined, record
 from costsim.trace.kernel import kernel
 
-CLOCK = record("stall", "now", "uops", "stores", "misses_done")  # `now` and the counts are of the last event
+CLOCK = record("stall", "now", "uops", "stores", "misses", "misses_done")  # `now` and the counts are of the last event
 PENDING = record("limit", "done", "cause", "spare")
 QUEUE = record("head", "tail", "limit", "done")  # the limit of the head, and when the tail is done
 MISS = record("done", "cause")
@@ -62,6 +63,7 @@ class Timeline(NamedTuple):
     stalls: Any  # by cause
     columns: int
     first_uses: Any  # timely and late, by cell
+    wrong_path_room: int  # how long a branch can wait before its wrong path has filled the window
     wrong_paths: Any  # by branch
 
     @inlined
@@ -90,32 +92,36 @@ class Timeline(NamedTuple):
 
     @inlined
     def accept(self, event: Any) -> None:
-        clock = self.clock
-        self.retire(self.loads, clock.uops, event.uops, event.now)
+        clock, kind, uops = self.clock, kind_of(event), event.order // ORDER_STEP
+        self.retire(self.loads, clock.uops, uops, event.now)
         self.retire(self.stores, clock.stores, event.stores, event.now)
-        clock.now, clock.uops, clock.stores = event.now, event.uops, event.stores
-        source = self.misses[event.waits_for]
-        time = max(event.ready + clock.stall, source.done + event.depth)
-        if event.kind == LOAD:
-            self.access(event, LOAD, time + event.extra)
-        elif event.kind == WRITE:
-            self.access(event, WRITE, time + event.extra)
-        elif event.kind < MISPREDICT:
-            self.access(event, event.kind, time + event.extra)
-        elif event.kind == MISPREDICT:
-            self.wrong_paths[event.cell] += min(time - event.ready - clock.stall, event.extra)
+        clock.now, clock.uops, clock.stores = event.now, uops, event.stores
+        source = self.misses[source_of(event)]
+        time = max(event.ready + clock.stall, source.done + depth_of(event))
+        # The common kinds are named, so that LLVM drops what the others need.
+        if kind == LOAD:
+            self.access(event, LOAD, time)
+        elif kind == WRITE:
+            self.access(event, WRITE, time)
+        elif kind < MISPREDICT:
+            self.access(event, kind, time)
+        elif kind == MISPREDICT:
+            room = max(self.wrong_path_room - (event.ready - event.now), 0)
+            self.wrong_paths[event.cell] += min(time - event.ready - clock.stall, room)
             self.drain(self.loads, time, event.ready)
             self.wait(time, event.ready, source.cause)
-        elif event.kind == END:
+        else:
             self.finish(event.ready)
 
     @inlined
     def access(self, event: Any, kind: int, time: int) -> None:
         clock = self.clock
         now = event.now + clock.stall
-        request = Request(kind, event.address, event.cell, now, time)
+        request = Request(kind, event.address, int(event.cell), now, time)
         if kind == WRITE:
             done, level = self.outer.write(request._replace(kind=STORE))
+            if done <= now + self.stores.hidden:  # it is gone before it could hold anything up
+                return
         elif kind == FIRST_USE:
             prefetch = self.prefetches[event.slot]
             done, level = max(prefetch.done, time + self.latencies[0]), prefetch.cause
@@ -135,10 +141,12 @@ class Timeline(NamedTuple):
             held = min(done - time, self.latencies[level])  # time in a queue is already counted there
             clock.misses_done = max(clock.misses_done, now) + (held * self.share >> 16)
             done = max(done, clock.misses_done)
-        cause = event.cell * self.columns + level
-        self.misses[event.number] = done, cause
+        cause = int(event.cell) * self.columns + level
+        if kind != WRITE:
+            clock.misses += 1
+            self.misses[clock.misses & (RING - 1)] = done, cause
         if kind in (LOAD, FIRST_USE):
-            self.loads.add(event.uops, now, done, cause)
+            self.loads.add(clock.uops, now, done, cause)
         else:
             self.stores.add(event.stores, now, done, cause - level + STORE_BUFFER)
 

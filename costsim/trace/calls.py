@@ -43,7 +43,7 @@ def write_header(fn: Function) -> None:
         if isinstance(kind, TupleKind) and type_codes:
             parameters.append(fn.variable("p", parameter.name))
             boxes.append(len(parameters) - 1)
-            names = fn.get(parameters[-1], type_codes)
+            names = fn.peek(parameters[-1], type_codes)
             value = assemble(kind, iter(names), fn.traced, (parameters[-1], 0))
         else:
             names = [fn.variable(code, parameter.name) for code in type_codes]

@@ -130,8 +130,12 @@ class Function:
         for at, atom in enumerate(contents):
             self.do(f"put_{type_codes[at]}({box}, {box_size(type_codes[:at])}, {atom})")
 
+    def peek(self, box: str, type_codes: str) -> list[str]:
+        """Atoms that read a box anew at each use, which spares registers. The box must not change."""
+        return [f"get_{code}({box}, {box_size(type_codes[:at])})" for at, code in enumerate(type_codes)]
+
     def get(self, box: str, type_codes: str) -> list[str]:
-        return [self.let(code, f"get_{code}({box}, {box_size(type_codes[:at])})") for at, code in enumerate(type_codes)]
+        return list(map(self.let, type_codes, self.peek(box, type_codes)))
 
     def widen(self, value: Value, kind: Kind) -> Value:
         """The same value as one of a kind that `unify` gave."""

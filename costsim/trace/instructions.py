@@ -4,6 +4,7 @@ A name's trailing words are its parameters: `load_i4` loads an int32, and `small
 """
 
 from collections.abc import Callable
+from functools import partial, reduce
 from typing import Any
 
 from llvmlite import ir
@@ -23,6 +24,7 @@ TYPES = {
     "r": READY,
 }
 FAILED = STATUS(1)
+_FEW = 6  # words are read one by one up to here: a vector load must wait for any recent store to them
 
 Builder = Any
 Instruction = tuple[str, str, Callable[..., Any]]  # the codes of its operands and of its result, and its builder
@@ -262,6 +264,16 @@ def _words(b: Builder, words: Any, start: Any, count: int) -> Any:
     return b.load(_at(b, words, b.mul(start, WORD(8)), ir.VectorType(WORD, count)), align=8)
 
 
+def _each_word(b: Builder, words: Any, start: Any, count: int) -> list[Any]:
+    first = _at(b, words, b.mul(start, WORD(8)), WORD)
+    return [b.load(b.gep(first, [WORD(at)])) for at in range(count)]
+
+
+@_single("pi", "")
+def _will_write(b: Builder, p: Any, offset: Any) -> None:
+    _llvm(b, "llvm.prefetch.p0", ir.VoidType(), b.gep(p, [offset]), STATUS(1), STATUS(3), STATUS(1))
+
+
 def _splat(b: Builder, word: Any, count: int) -> Any:
     lane = b.insert_element(ir.VectorType(WORD, count)(None), word, STATUS(0))
     return b.shuffle_vector(lane, lane, ir.VectorType(STATUS, count)(None))
@@ -272,6 +284,11 @@ def _find_between(size: str) -> Instruction:
     count = int(size)
 
     def build(b: Builder, words: Any, start: Any, low: Any, high: Any) -> Any:
+        if count <= _FEW:
+            first = WORD(count)
+            for at, word in reversed(list(enumerate(_each_word(b, words, start, count)))):
+                first = b.select(b.icmp_unsigned("<=", b.sub(word, low), b.sub(high, low)), WORD(at), first)
+            return first
         above = b.sub(_words(b, words, start, count), _splat(b, low, count))
         found = b.bitcast(b.icmp_unsigned("<=", above, _splat(b, b.sub(high, low), count)), ir.IntType(count))
         first = b.cttz(found, TYPES["b"](0))
@@ -282,13 +299,9 @@ def _find_between(size: str) -> Instruction:
 
 def _reduction(name: str, count: int) -> Instruction:
     def build(b: Builder, words: Any, start: Any) -> Any:
-        if count > 4:
-            return _llvm(b, f"llvm.vector.reduce.{name}.v{count}i64", WORD, _words(b, words, start, count))
-        first = _at(b, words, b.mul(start, WORD(8)), WORD)
-        best = b.load(first)
-        for at in range(1, count):
-            best = _extreme(b, name, best, b.load(b.gep(first, [WORD(at)])))
-        return best
+        if count <= _FEW:
+            return reduce(partial(_extreme, b, name), _each_word(b, words, start, count))
+        return _llvm(b, f"llvm.vector.reduce.{name}.v{count}i64", WORD, _words(b, words, start, count))
 
     return "pi", "i", build
 
@@ -317,7 +330,6 @@ _FAMILIES["write_ready"] = lambda: (
     "",
     lambda b, p, r: b.store(r, b.bitcast(p, READY.as_pointer()), align=8),
 )
-_FAMILIES["choose_ready"] = lambda: _select("r")
 
 
 def fail_if(b: Builder, condition: Any) -> None:

@@ -53,6 +53,11 @@ def rarely(condition: Any) -> bool:
     return bool(condition)
 
 
+@instruction("")
+def will_write(array: Any, offset: int) -> None:
+    """A hint to the host's cache, of the bytes at this offset from an array or a record."""
+
+
 @instruction("i")
 def find_between(count: Fixed, words: Any, start: int, low: int, high: int) -> int:
     """The position of the first of `count` words from `start` that is in `low..high`, or `count`."""

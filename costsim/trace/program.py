@@ -156,7 +156,8 @@ class Program:
         fn = Function(self, self.root)
         fn.root.header = "def entry(box_p) -> ('i', 'never', []):"
         fn.root.assign("run_p", "get_p(box_p, 0)")
-        fn.do("set_stack_floor(run_p)")
+        if self.recursive:
+            fn.do("set_stack_floor(run_p)")
         passed, at = [], 8
         for kind in self.kinds:
             type_codes = codes(kind, self.traced)

@@ -5,7 +5,7 @@ from collections import namedtuple
 from reference.hierarchy import MISSES, TICK, Hierarchy
 from reference.parts import Cache, Predictor
 
-Miss = namedtuple("Miss", "uop done cause")
+Miss = namedtuple("Miss", "done cause")
 Pending = namedtuple("Pending", "limit done cause")
 AT_ONCE = (0, 0, 0)
 
@@ -23,13 +23,13 @@ class Core:
         self.machine, self.core, self.model = machine, machine.core, machine.L1
         self.outer = Hierarchy(machine)
         self.l1, self.counts, self.times = self.outer.caches[0], self.outer.counts, self.outer.times
-        self.combining = Cache(1, self.model.combining_buffers, self.model.line)
+        self.combining = Cache(1, self.model.combining_buffers, self.model.line, "fifo")
         self.tlbs = [Cache(tlb.sets, tlb.ways, machine.tlb.page) for tlb in (machine.tlb, machine.tlb2) if tlb]
         self.predictor = Predictor(machine.predictor)
         self.slot = TICK // self.core.width
         self.now = self.uops = self.stores = self.stall = self.settled = 0
         self.finished = self.window_end = self.checkpoint = self.misses_done = 0
-        self.misses = [Miss(0, 0, "")]
+        self.misses = [Miss(0, "")]
         self.forwards = {}
         self.waiting = {"uops": [], "stores": []}
         self.latest = {"uops": 0, "stores": 0}  # when the last of each is done
@@ -105,6 +105,8 @@ class Core:
         else:
             if kind == "write":
                 done, level = outer.write(1, address)
+                if done <= now + core.store_buffer * TICK // core.store_ports:
+                    return None
             else:
                 line = self.bring_in(kind, address)
                 done, level = line.arrival, line.source
@@ -112,8 +114,8 @@ class Core:
             self.misses_done = max(self.misses_done, now) + held * (65536 // core.outstanding_misses) // 65536
             done = max(done, self.misses_done)
         cause = "ticks.memory" if level == outer.memory else f"ticks.L{level + 1}"
-        self.misses.append(Miss(self.uops + uop, done, cause))
         if line:
+            self.misses.append(Miss(done, cause))
             line.miss = len(self.misses) - 1
         name, size, rate = ("uops", core.window, core.width)
         if kind in ("store", "write"):
@@ -154,15 +156,14 @@ class Core:
     def load(self, address, site, uop, operands):
         miss = self.access("load", address, site, uop, operands)
         ready = later(after(later(operands, (self.now + uop * self.slot, 0, 0)), self.model.latency), (0, miss, 0))
-        stored, forwarded = self.forwards.get(address // 4 % 256, (None, None))
-        return later(ready, forwarded) if stored == address else ready
+        return later(ready, self.forwards.get(address % 4096 // 4, AT_ONCE))
 
     def store(self, address, site, uop, operands, data):
         self.stores += 1
         self.access("store", address, site, uop, operands)
         ready = later(operands, data, (self.now + uop * self.slot, 0, 0))
         self.finished = max(self.finished, ready[0])
-        self.forwards[address // 4 % 256] = address, after(ready, self.core.forward_latency)
+        self.forwards[address % 4096 // 4] = after(ready, self.core.forward_latency)
 
     def branch(self, address, outcome, uop, condition):
         if not self.predictor.mispredicts(address, outcome):
@@ -172,11 +173,10 @@ class Core:
         wait = wrong = max(condition[0] - self.now - uop * self.slot, 0)
         if condition[1] > self.settled:
             self.settled = condition[1]
-            if self.uops + uop - self.misses[condition[1]].uop < core.window:
-                ready, time, source = self.catch_up(uop, condition)
-                wrong += time - ready - self.stall
-                self.drain("uops", time, ready)
-                self.wait(time, ready, source.cause)
+            ready, time, source = self.catch_up(uop, condition)
+            wrong += time - ready - self.stall
+            self.drain("uops", time, ready)
+            self.wait(time, ready, source.cause)
         self.times["bogus"] += min(wrong + (core.mispredict_penalty - core.refill) * TICK, core.window * self.slot)
         self.times["ticks.branch"] += wait + core.mispredict_penalty * TICK
         self.now += wait + core.mispredict_penalty * TICK

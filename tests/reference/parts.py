@@ -141,6 +141,7 @@ class Predictor:
         self.model = model
         self.counters = defaultdict(lambda: 2)
         self.history = []  # (address, outcome), latest last
+        self.outcomes = defaultdict(list)
         self.tagged = {}  # (table, index) -> [tag, counter, useful]
 
     def mispredicts(self, address, outcome):
@@ -150,7 +151,12 @@ class Predictor:
         if model.kind == "static":
             wrong = not outcome
         elif model.kind == "tage":
-            wrong = self.tage(spread % 2**31, outcome)
+            latest = self.outcomes[spread % 4096]
+            steady = len(latest) >= 300 and len(set(latest[-300:])) == 1
+            latest.append(outcome)
+            if steady and outcome == latest[-2]:
+                return False
+            wrong = self.tage(spread % 2**31, outcome) or steady
         elif model.kind == "gshare":
             wrong = self.two_bit((spread * model.entries // 2**32) ^ recent, outcome)
         else:

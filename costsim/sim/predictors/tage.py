@@ -1,20 +1,22 @@
 """A small TAGE: a bimodal table, overruled by the longest matching history in four tagged tables.
 
 The history is of paths (branch and outcome). A rolling hash of it is kept for each of the latest branches, so the
-hash of any length costs one multiplication.
+hash of any length costs one multiplication. A branch that has long gone one way is predicted to go on doing so, and is
+kept out of the tables and the history.
 """
 
 from typing import Any
 
 from costsim.machine.schema import Predictor
 from costsim.sim.predictors import bimodal
-from costsim.sim.state import TAGE_RING, TAGE_TABLES, inlined
+from costsim.sim.state import TAGE_RING, TAGE_STREAKS, TAGE_TABLES, inlined
 from costsim.trace.kernel import kernel
 from costsim.trace.primitives import rarely, select
 
 MULTIPLIER = 0x2545F491
 MASK = 0x7FFFFFFF  # hashes are 31 bits wide, so no product overflows
 SHORTEST = 4
+STEADY = 300  # outcomes in a row; more than any history holds
 # An entry is a tag, above a useful bit, above a three-bit counter.
 USEFUL, COUNTER, WEAKLY_TRUE, TAG_SHIFT = 8, 7, 4, 4
 
@@ -27,9 +29,18 @@ def _locate(tage: Any, table: int, key: int, latest: int) -> tuple[int, int]:
     return (mixed >> 12 & tage.mask) * TAGE_TABLES + table, mixed & 0xFFF | 1
 
 
-@kernel(inline=False, checked=False)
+@inlined
 def mispredicts(state: Any, key: int, history: int, outcome: bool) -> bool:
+    if state.tage.streaks[key & (TAGE_STREAKS - 1)] == (STEADY if outcome else -STEADY):
+        return False
+    return _consult(state, key, outcome)
+
+
+@kernel(inline=False, checked=False)
+def _consult(state: Any, key: int, outcome: bool) -> bool:
     tage = state.tage
+    streak, step = int(tage.streaks[key & (TAGE_STREAKS - 1)]), 2 * outcome - 1
+    tage.streaks[key & (TAGE_STREAKS - 1)] = select(streak * step > 0, streak, 0) + step
     latest = tage.hashes[tage.branches & (TAGE_RING - 1)]
     provider = entry = -1
     for table in range(TAGE_TABLES):
@@ -47,7 +58,7 @@ def mispredicts(state: Any, key: int, history: int, outcome: bool) -> bool:
         _allocate(tage, provider + 1, key, latest, outcome)
     tage.branches += 1
     tage.hashes[tage.branches & (TAGE_RING - 1)] = (latest * MULTIPLIER + 2 * key + outcome) & MASK
-    return wrong
+    return wrong | (abs(streak) == STEADY)
 
 
 @inlined

@@ -5,7 +5,7 @@ line:
 
     propose(address, cell) -> (address, step, count)   the run of addresses to fetch, if they are absent
 
-The cache stops the run at the edge of the page.
+The cache stops the run at the edge of the page. A field, `active`, lets the caches that have none skip their books.
 """
 
 from typing import Any

@@ -3,12 +3,14 @@
 from typing import Any, NamedTuple
 
 from costsim.machine.schema import Prefetch
-from costsim.sim.state import inlined
+from costsim.sim.state import ACTIVE, inlined
+from costsim.trace.primitives import Fixed
 
 
 class NextLine(NamedTuple):
     line: int
     degree: int
+    active: Fixed = ACTIVE
 
     @inlined
     def propose(self, address: int, cell: int) -> tuple[int, int, int]:

@@ -3,10 +3,13 @@
 from typing import Any, NamedTuple
 
 from costsim.machine.schema import Prefetch
-from costsim.sim.state import inlined
+from costsim.sim.state import INACTIVE, inlined
+from costsim.trace.primitives import Fixed
 
 
 class NoPrefetcher(NamedTuple):
+    active: Fixed = INACTIVE
+
     @inlined
     def propose(self, address: int, cell: int) -> tuple[int, int, int]:
         return 0, 0, 0

@@ -6,7 +6,7 @@ import numpy as np
 
 from costsim.machine.schema import Prefetch
 from costsim.sim.replacement.lru import oldest
-from costsim.sim.state import inlined
+from costsim.sim.state import ACTIVE, inlined
 from costsim.trace.primitives import Fixed, find_between, select
 
 
@@ -20,6 +20,7 @@ class Streams(NamedTuple):
     page_mask: int
     degree: int
     distance: int
+    active: Fixed = ACTIVE
 
     @inlined
     def propose(self, address: int, cell: int) -> tuple[int, int, int]:

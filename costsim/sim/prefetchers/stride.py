@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from costsim.machine.schema import Prefetch
-from costsim.sim.state import inlined, record
+from costsim.sim.state import ACTIVE, inlined, record
+from costsim.trace.primitives import Fixed
 
 _ROW = record("site", "address", "step", "lines")
 
@@ -17,6 +18,7 @@ class Strides(NamedTuple):
     largest: int
     degree: int
     distance: int
+    active: Fixed = ACTIVE
 
     @inlined
     def propose(self, address: int, cell: int) -> tuple[int, int, int]:

@@ -53,7 +53,11 @@ def simulate(group, trace, compiled):
         return [_counters(state, simulation.front, simulation.resolver, timeline) for timeline in simulation.timelines]
     assembly.set_up_core(state, group[0], sites)
     l1 = assembly.new_front(state, group[0], sites)
-    l1 = l1._replace(sink=assembly.new_direct(assembly.new_resolver(group[0], sites), assembly.new_timeline(group[0], sites, l1.cache)))
+    l1 = l1._replace(
+        sink=assembly.new_direct(
+            assembly.new_resolver(group[0], sites), assembly.new_timeline(group[0], sites, l1.cache)
+        )
+    )
     with costsim.plain_python(), mock.patch.object(probes, "call_address", lambda *_: front.serve(l1)):
         now, order = drive(state, predictor, trace, values)
         front.end_request(state, now, order, values[0].time)

@@ -33,7 +33,9 @@ def replay(
 ) -> Run:
     """Run a Valgrind Lackey or Dinero trace (`-` is standard input) through a machine's caches."""
     path, model = os.fspath(trace), load_machine(machine, overrides)
-    simulation = Simulation(new_record(STATE), [model], Sites(_CELLS, np.arange(_CELLS), [], []), lambda: None, direct=True)
+    simulation = Simulation(
+        new_record(STATE), [model], Sites(_CELLS, np.arange(_CELLS), [], []), lambda: None, direct=True
+    )
     player = _new_player(simulation, model)
     digest, count = hashlib.sha256(), 0
     for references in read_trace(path, encoding):

@@ -130,7 +130,7 @@ def _new_outer(machine: Machine, sites: Sites, number: int, inner: Inner) -> Lev
         latency=model.latency * TICK,
         port=Link(aligned(1, np.int64), model.transfer * TICK),
         clock=aligned(1, np.int64),
-        arrivals=np.zeros(len(cache.status), np.int64),
+        arrivals=aligned(len(cache.status), np.int64),
         inclusion=model.inclusion,
         write_policy=model.write,
         allocation=_allocation(model),

@@ -80,9 +80,7 @@ def new_sets(
     tags[:] = EMPTY
     slots, vacant = sets * ways, aligned(1, np.int64)
     vacant[0] = slots
-    return Sets(
-        tags, stamps, sets, Fixed(ways), line.bit_length() - 1, new_policy(policy, slots, seed), vacant
-    )
+    return Sets(tags, stamps, sets, Fixed(ways), line.bit_length() - 1, new_policy(policy, slots, seed), vacant)
 
 
 class Cache(NamedTuple):

@@ -12,7 +12,7 @@ import numpy as np
 
 from costsim.sim.events import EVENT, Queue, Resolver, resolve_batch
 from costsim.sim.state import aligned
-from costsim.sim.timeline import consume
+from costsim.sim.timeline import LOOK_AHEAD, consume
 from costsim.trace.execution import Call, compiled, prepare
 from costsim.trace.kernel import Callback
 
@@ -21,7 +21,7 @@ BATCH = 1 << 15  # events
 
 class Fan:
     def __init__(self, resolver: Resolver, timelines: Sequence[Any], waiting: Callable[[], None]) -> None:
-        events = aligned(2 * BATCH, EVENT)
+        events = aligned(2 * BATCH + LOOK_AHEAD, EVENT)
         self._cursor, self._resolving, self._serving = (aligned(2, np.int64) for _ in range(3))
         self._cursor[:] = 0, BATCH
         self.queue = Queue(events, self._cursor, Callback(self.deliver))

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from costsim.sim.cache import EMPTY, Cache
 from costsim.sim.state import DIRTY, PREFETCH, PREFETCHED, STORE, inlined, record
 from costsim.trace.kernel import kernel
-from costsim.trace.primitives import rarely, select
+from costsim.trace.primitives import rarely, select, will_write
 
 BURST = record("start", "end", "pending")
 MEMORY_COUNTS = record("demand_reads", "prefetch_reads", "writes", "demand_time", "prefetch_time")
@@ -50,6 +50,10 @@ class Memory(NamedTuple):
     bus: Link
     burst: Any  # the latest run of transfers, and until when some transaction is `pending`
     counts: Any
+
+    @inlined
+    def expect(self, address: int) -> None:
+        pass
 
     @inlined
     def transact(self, request: Request, duration: int) -> int:
@@ -124,6 +128,17 @@ class Level(NamedTuple):
     pairing: str  # "paired" or "single"
     inner: Any  # if it is inclusive
     outer: Any
+
+    @inlined
+    def expect(self, address: int) -> None:
+        """Tell the host that the set of an address will be needed soon."""
+        sets = self.cache.sets
+        first = sets.first_slot(sets.line_of(address))
+        will_write(sets.tags, 8 * first)
+        will_write(sets.stamps, 8 * first)
+        will_write(self.arrivals, 8 * first)
+        will_write(self.cache.status, first)
+        self.outer.expect(address)
 
     @inlined
     def stamp(self) -> int:

@@ -8,7 +8,6 @@ from typing import Any
 
 from costsim.sim.ready import (
     Ready,
-    
     later,
     make_ready,
     miss_of,

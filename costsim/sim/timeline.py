@@ -19,6 +19,7 @@ QUEUE = record("head", "tail", "limit", "done")  # the limit of the head, and wh
 MISS = record("done", "cause")
 STORE_BUFFER = 0  # the cause of a stall is a cell and a column: this one, or the number of a level
 NO_LIMIT = 1 << 62
+LOOK_AHEAD = 8  # events; a batch is followed by at least as many
 
 
 class Window(NamedTuple):
@@ -164,4 +165,5 @@ class Timeline(NamedTuple):
 @kernel(checked=False)
 def consume(timeline: Timeline, events: Any, batch: Any) -> None:
     for at in range(batch[0], batch[1]):
+        timeline.outer.expect(events[at + LOOK_AHEAD].address)
         timeline.accept(events[at])

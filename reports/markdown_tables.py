@@ -1,6 +1,16 @@
 """What the report scripts share."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from costsim.files import atomic_write
+
+FOLDER = Path(__file__).parent
+
+
+def write_report(name: str, *paragraphs: str) -> None:
+    with atomic_write(FOLDER / name) as stream:
+        stream.write(("\n\n".join(paragraphs) + "\n").encode())
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

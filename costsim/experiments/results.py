@@ -108,12 +108,12 @@ class Run(Setup, Reportable):
     counters: Counters
     seconds: float
     native: Native | None = None
-    checksum: str | None = Field(None, repr=False)
+    checksum: str | None = Field(default=None, repr=False)
     options: dict[str, Any] = Field(default_factory=dict)
     code: str | None = None
     cost_rules: StrictInt | None = None
-    model: dict[str, Any] | None = Field(None, repr=False)
-    model_inline: bool | None = Field(None, repr=False)
+    model: dict[str, Any] | None = Field(default=None, repr=False)
+    model_inline: bool | None = Field(default=None, repr=False)
     phases: dict[str, Counters] = Field(default_factory=dict, repr=False)
     arrays: dict[str, Counters] = Field(default_factory=dict, repr=False)
     lines: list[Line] = Field(default_factory=list, repr=False)

@@ -21,12 +21,12 @@ from costsim.native.measuring import measure_trials
 from costsim.native.microbenchmarks import CLOCK_OPERATIONS, CLOCK_TURNS, benchmarks
 from costsim.native.timing import Trial
 
-REPEATS = 9
+REPEATS = 13
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
 class Reading(Strict):
-    """The medians of one benchmark. `cycles` needs hardware counters."""
+    """One benchmark: the lower quartile of its times, as other work only slows it, and the median of its cycles."""
 
     seconds: Positive
     cycles: Positive | None = None
@@ -64,7 +64,9 @@ def take_readings(progress: Callable[[str], None] = lambda _: None) -> Readings:
         trials[name] = Trial(benchmark.kernel, benchmark.arguments())
     progress("measuring")
     measurements = zip(trials, measure_trials(list(trials.values()), REPEATS), strict=True)
-    readings = {name: Reading(seconds=one.seconds, cycles=one.counters.get("cycles")) for name, one in measurements}
+    readings = {
+        name: Reading(seconds=one.quartiles[0], cycles=one.counters.get("cycles")) for name, one in measurements
+    }
     return Readings(cpu=host.cpu_name(), caches=caches, benchmarks=readings)
 
 

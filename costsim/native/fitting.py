@@ -47,7 +47,10 @@ def _unknowns(machine: Callable[[], Machine]) -> Iterator[Unknown]:
                 yield Unknown("TLB.entries", "TLB reach", range(256 // tlb.ways * tlb.ways, 0, -tlb.ways))
             yield Unknown("TLB.miss_latency", "page walk", range(301))
     yield Unknown("memory.latency", "memory latency", _geometric(_latencies(machine())[-2] + 1, 3000, 1.01))
-    yield Unknown("memory.bandwidth", "memory bandwidth", _geometric(400e9, 0.5e9, 1 / 1.02))
+    if machine().L1.prefetch.distance:
+        yield Unknown("L1.prefetch.page_limit", "prefetching", (0, 4096))
+        yield Unknown("L1.prefetch.distance", "prefetching", range(64, 0, -1))
+    yield Unknown("memory.bandwidth", "memory bandwidth", [mega * 10**6 for mega in _geometric(400e3, 500, 1 / 1.02)])
     yield Unknown("core.outstanding_misses", "overlap", range(64, 0, -1))
     for level in LEVELS[1 : len(machine().caches)]:
         yield Unknown(f"{level}.transfer", f"{level} bandwidth", range(41))
@@ -101,7 +104,7 @@ class Fit:
             near, far = far, min(max(far + direction * reach, 0), len(values) - 1)
             reach *= 3
         low, high = sorted((near, far))
-        crossing = bisect_left(range(len(values)), 0, low, high, key=lambda index: sum(errors(index)))
+        crossing = bisect_left(range(len(values)), 0, low, high, key=lambda index: math.fsum(errors(index)))
         # A parameter that makes no difference keeps its guess.
         best = min((guess, crossing, max(crossing - 1, 0)), key=lambda index: round(math.hypot(*errors(index)), 3))
         self.machine = load_machine(self.machine, {unknown.path: values[best]})

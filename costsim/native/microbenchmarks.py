@@ -74,6 +74,14 @@ def branches(bits: Any, turns: int) -> int:
 
 
 @unchecked
+def ragged_rows(lengths: Any, values: Any, out: Any) -> None:
+    """Loops whose ends cannot be predicted."""
+    for length in lengths:
+        for i in range(length):
+            out[i] = values[i] + length
+
+
+@unchecked
 def short_loops(trips: int, turns: int) -> int:
     total = 0
     for _ in range(turns):
@@ -146,6 +154,10 @@ def _bits(period: int, length: int) -> tuple[Any, ...]:
     return (_shuffled(period, 2) & 1).astype(np.int8), length // period
 
 
+def _rows(count: int) -> tuple[Any, ...]:
+    return (_shuffled(count, 3) % 12).astype(np.int8), np.ones(12, np.int32), np.ones(12, np.int32)
+
+
 def benchmarks(caches: Mapping[str, Mapping[str, int]]) -> dict[str, Benchmark]:
     """For a machine with these levels. The part of a name before a colon is its group."""
     return dict(_benchmarks(caches))
@@ -159,7 +171,8 @@ def _benchmarks(caches: Mapping[str, Mapping[str, int]]) -> Iterator[tuple[str, 
     yield "float", Benchmark(add_floats, lambda: (1.0, 0.5, turns))
     yield "width", Benchmark(mixed, lambda: (np.ones(1000, np.int16), np.ones(1000, np.int16), 1000))
     yield "forwarding", Benchmark(tally, lambda: (np.zeros(8, np.int32), np.zeros(1000, np.int8), 500))
-    yield "penalty", Benchmark(branches, partial(_bits, turns, turns))
+    yield "penalty:branches", Benchmark(branches, partial(_bits, turns, turns))
+    yield "penalty:loops", Benchmark(ragged_rows, partial(_rows, turns // 4))
     for period in (1 << 10, 1 << 12, 1 << 14):
         yield f"patterns:{period}", Benchmark(branches, partial(_bits, period, 2 * turns))
     for trips in (12, 24, 48, 96, 192):
@@ -183,8 +196,13 @@ def _benchmarks(caches: Mapping[str, Mapping[str, int]]) -> Iterator[tuple[str, 
     # Caches start cold, so one pass over sparse lines goes to memory every time.
     yield "memory latency", _chase(1 << 14, 1 << 12, line, 1 << 14)
     yield "overlap", _gather(1 << 15, 1 << 12, line, 1)
+    yield "prefetching", Benchmark(chase, partial(_forwards, 16 << 20, line))
     yield "memory bandwidth", Benchmark(scan, partial(_lines, 16 << 20, line, 1))
 
 
 def _lines(size: int, line: int, turns: int) -> tuple[Any, ...]:
     return np.ones(size // 4, np.int32), line // 4, turns
+
+
+def _forwards(size: int, line: int) -> tuple[Any, ...]:
+    return np.arange(size // 4, dtype=np.int32) + line // 4, 0, size // line

@@ -12,8 +12,8 @@ from costsim.data.text import read_chunks, suffixes
 from costsim.errors import InputError
 
 _ALIASES = {"cpu-cycles": "cycles", "branch-instructions": "branches"}
-_EVENTS = ("cycles", "instructions", "branches", "branch-misses", "cache-misses", "cache-references")
-_EVENTS += ("L1-dcache-loads", "L1-dcache-load-misses", "LLC-loads", "LLC-load-misses", "task-clock")
+_EVENTS = ["cycles", "instructions", "branches", "branch-misses", "cache-misses", "cache-references"]
+_EVENTS += ["L1-dcache-loads", "L1-dcache-load-misses", "LLC-loads", "LLC-load-misses", "task-clock"]
 _KNOWN = {event.lower(): event for event in _EVENTS} | _ALIASES
 _COUNT = r"<not [a-z]+>|\d[\d,.'’\u202f\u00a0]*(?: \d{3})*(?:[.,]\d+)?"
 _PLAIN = re.compile(rf"\s*(?:(\d+\.\d{{9}})\s+)?(\S*CPU\d+\s+|S\d+\S*\s+\d+\s+)?({_COUNT})\s+(?:(msec|ns)\s+)?(\S+)")
@@ -23,7 +23,7 @@ _SHARE = re.compile(r"\(\s*(\d+[.,]\d+)%\)\s*$")
 class Row(NamedTuple):
     when: str  # the interval and the CPU, where perf reports them apart
     event: str  # as perf wrote it
-    count: float | None  # already scaled to the whole run
+    value: float | None  # already scaled to the whole run
     share: float  # the percentage of the run for which it was counted
 
 
@@ -38,7 +38,7 @@ def read_perf_stat(path: str) -> tuple[dict[str, int], list[str]]:
         raise InputError(f"{path} holds no counts from perf stat: save them with `perf stat -o FILE`")
     counts, notes = {}, []
     for event, parts in rows.items():
-        counted = [[row for row in cores.values() if row.count is not None] for cores in parts.values()]
+        counted = [[row for row in cores.values() if row.value is not None] for cores in parts.values()]
         if not any(counted):
             notes.append(f"perf did not count {event}")
             continue
@@ -51,7 +51,7 @@ def read_perf_stat(path: str) -> tuple[dict[str, int], list[str]]:
 
 def _mean(rows: list[Row]) -> float:
     shares = [row.share or 0.001 for row in rows]
-    return sum((row.count or 0) * share for row, share in zip(rows, shares, strict=True)) / sum(shares)
+    return sum((row.value or 0) * share for row, share in zip(rows, shares, strict=True)) / sum(shares)
 
 
 def _split(name: str) -> tuple[str, str | None]:

@@ -60,7 +60,7 @@ def replay(
 
 def _new_player(simulation: Simulation, machine: Machine) -> Player:
     timeline, code = simulation.timelines[0], machine.L1I
-    outer_counts = None
+    outer_counts: Any = None
     for level in list(levels_of(timeline))[-2::-1]:
         outer_counts = level.cache.counts, outer_counts
     return Player(

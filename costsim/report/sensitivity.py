@@ -8,7 +8,8 @@ from costsim.experiments.sensitivity import Sensitivity
 def describe_sensitivity(answer: Sensitivity) -> Iterator[str]:
     within = [flip for flip in answer.flips if abs(flip.change) <= answer.doubt]
     verdict = "survives" if answer.survives and not within else "does not survive"
-    yield f"On {answer.machine}, {' < '.join(answer.ranking)} {verdict} {answer.doubt:.0%} doubt in latencies and penalties."
+    ranking = " < ".join(answer.ranking)
+    yield f"On {answer.machine}, {ranking} {verdict} {answer.doubt:.0%} doubt in latencies and penalties."
     for flip in within or answer.flips[:1]:
         opening = "" if within else "Nearest, by extrapolation: "
         yield f"  {opening}{flip.slower} overtakes {flip.faster} if {flip.path} changes by about {flip.change:+.0%}."

@@ -30,12 +30,14 @@ def ticks(benchmark, machine):
 
 def test_a_parameter_is_found_from_its_benchmark():
     guess = load_machine("pentium4")
-    chosen = {name: each for name, each in benchmarks(geometry(guess)).items() if name in ("penalty", "L2 latency")}
+    chosen = {
+        name: each for name, each in benchmarks(geometry(guess)).items() if name in ("penalty:loops", "L2 latency")
+    }
     truth = load_machine(guess, {"core.mispredict_penalty": 41, "L2.latency": 11})
     fit = Fit(guess, chosen, {name: ticks(benchmark, truth) for name, benchmark in chosen.items()})
     fit.run(lambda _: None)
     assert (fit.machine.core.mispredict_penalty, fit.machine.L2.latency) == (41, 11)
-    assert fit.residuals() == {"penalty": 0, "L2 latency": 0}
+    assert fit.residuals() == {"penalty:loops": 0, "L2 latency": 0}
 
 
 @pytest.mark.full

@@ -15,14 +15,18 @@ FORMS = {
 
        1.251690210 seconds time elapsed
 """,
-    "german": "  1.250,50 msec task-clock\n  4.000.123  cpu-cycles\n  999  branch-misses\n <not counted> LLC-load-misses\n",
+    "german": "  1.250,50 msec task-clock\n  4.000.123  cpu-cycles\n  999  branch-misses\n"
+    " <not counted> LLC-load-misses\n",
     "french": "1\u202f250,50 msec task-clock\n4 000 123 cycles\n999 branch-misses\n<not counted> LLC-load-misses\n",
-    "csv": "1250.50,msec,task-clock,1.1%,9,100.00,,\n4000123,,cycles,2.0%,9,100.00,,\n999,,branch-misses,0.1%,9,100.00,,\n"
+    "csv": "1250.50,msec,task-clock,1.1%,9,100.00,,\n4000123,,cycles,2.0%,9,100.00,,\n"
+    "999,,branch-misses,0.1%,9,100.00,,\n"
     "<not supported>,,LLC-load-misses,0.00%,0,100.00,,\n,,,,,87.9,%  tma_bad_speculation\n",
-    "semicolons": "1250,50;msec;task-clock;9;100,00;;\r\n4000123;;cycles;9;100,00;;\r\n999;;branch-misses;9;100,00;;\r\n"
+    "semicolons": "1250,50;msec;task-clock;9;100,00;;\r\n4000123;;cycles;9;100,00;;\r\n"
+    "999;;branch-misses;9;100,00;;\r\n"
     "<not counted>;;LLC-load-misses;0;0,00;;\r\n",
     "intervals": "1.000000001,1250.50,msec,task-clock,9,100.00\n1.000000001,4000000,,cycles,9,100.00\n"
-    "2.000000002,123,,cycles,9,100.00\n2.000000002,999,,branch-misses,9,100.00\n1.000000001,<not counted>,,LLC-load-misses,0,0\n",
+    "2.000000002,123,,cycles,9,100.00\n2.000000002,999,,branch-misses,9,100.00\n"
+    "1.000000001,<not counted>,,LLC-load-misses,0,0\n",
     "json": '{"counter-value": "1250.500000", "unit": "msec", "event": "task-clock", "pcnt-running": 100.00}\n'
     '{"interval": 1.0, "counter-value": "4000000.000000", "unit": "", "event": "cycles:u", "pcnt-running": 100.00}\n'
     '{"interval": 1.0, "metric-value": 0.07, "metric-unit": "stalled cycles per insn"}\n'

@@ -181,13 +181,12 @@ class Predictor:
             mixed = (path ^ key) * 0x2545F491 // 2**24
             places.append(((table, mixed // 4096 % self.model.entries), mixed % 4096 | 1))
         matches = [table for table, (place, tag) in enumerate(places) if self.tagged.get(place, [0])[0] == tag]
-        wrong = base_wrong = self.two_bit(key % self.model.entries, outcome)
+        wrong = self.two_bit(key % self.model.entries, outcome)
         if matches:
             entry = self.tagged[places[matches[-1]][0]]
             wrong = (entry[1] >= 4) != outcome
             entry[1] = min(entry[1] + 1, 7) if outcome else max(entry[1] - 1, 0)
-            if wrong != base_wrong:
-                entry[2] = not wrong
+            entry[2] = not wrong
         for place, tag in places[matches[-1] + 1 if matches else 0 :] if wrong else []:
             if not self.tagged.get(place, [0, 0, False])[2]:
                 self.tagged[place] = [tag, 4 if outcome else 3, False]

@@ -3,6 +3,7 @@
 import ast
 import inspect
 from collections import Counter
+from typing import ClassVar
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from costsim import kernel
 
 
 class Counting(np.ndarray):
-    counts = Counter()
+    counts: ClassVar = Counter()
 
     def __getitem__(self, index):
         item = super().__getitem__(index)

@@ -17,7 +17,7 @@ MULTIPLIER = 0x2545F491
 MASK = 0x7FFFFFFF  # hashes are 31 bits wide, so no product overflows
 SHORTEST = 4
 STEADY = 300  # outcomes in a row; more than any history holds
-# An entry is a tag, above a useful bit, above a three-bit counter.
+# An entry is a tag, above a bit for having been right last time, above a three-bit counter.
 USEFUL, COUNTER, WEAKLY_TRUE, TAG_SHIFT = 8, 7, 4, 4
 
 
@@ -51,9 +51,9 @@ def _consult(state: Any, key: int, outcome: bool) -> bool:
     if provider >= 0:
         word = int(tage.entries[entry])
         counter = word & COUNTER
-        base_wrong, wrong = wrong, (counter >= WEAKLY_TRUE) != outcome
+        wrong = (counter >= WEAKLY_TRUE) != outcome
         word += select(outcome, int(counter < COUNTER), -int(counter > 0))
-        tage.entries[entry] = select(wrong == base_wrong, word, select(wrong, word & ~USEFUL, word | USEFUL))
+        tage.entries[entry] = select(wrong, word & ~USEFUL, word | USEFUL)
     if rarely(wrong):
         _allocate(tage, provider + 1, key, latest, outcome)
     tage.branches += 1

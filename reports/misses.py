@@ -5,7 +5,7 @@ from pathlib import Path
 
 import cachegrind
 import kernels
-from reporting import table, write_report
+from markdown_tables import table, write_report
 
 import costsim
 
@@ -42,7 +42,8 @@ def main():
     write_report(
         "misses.md",
         "# L1 misses against Cachegrind",
-        "Made by `python benchmarks/misses.py`: `profile` under the `cachegrind` model, and Cachegrind on each kernel's twin\n"
+        "Made by `PYTHONPATH=benchmarks python reports/misses.py`: `profile` under the `cachegrind` model, and "
+        "Cachegrind on each kernel's twin\n"
         "in C at -O2, both from cold caches. The twins also touch their stack, which kernels do not have.",
         f"{sum(error <= TARGET for error in errors)} of {len(errors)} cases are within the target of {TARGET:.0%}; "
         f"the worst is {max(errors):.1%} out.",

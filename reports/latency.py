@@ -1,7 +1,7 @@
 """Simulated pointer chases beside published measurements. Writes reports/latency.md."""
 
 import numpy as np
-from reporting import ROOT, table, write_report
+from markdown_tables import FOLDER, table, write_report
 
 import costsim
 from costsim.machine.units import format_size
@@ -33,7 +33,7 @@ def ticks_per_load(name, size, order, warm):
     successors = np.zeros(size // 4, np.int32)
     successors[order] = np.roll(order, -1)
     steps = max(len(order), 1 << 14) if warm else len(order)
-    machine = ROOT / "reports" / "measured" / f"{name}.yaml"
+    machine = FOLDER / "measured" / f"{name}.yaml"
     ticks = [
         costsim.profile(chase, successors, int(order[0]), count, machine=machine).counters["ticks"]
         for count in (warm * steps, (warm + 1) * steps)
@@ -64,12 +64,14 @@ def main():
     write_report(
         "latency.md",
         "# Pointer chases against measured ones",
-        "Made by `python benchmarks/latency.py`. Each cell is ticks for a dependent load: simulated / measured (error).\n"
+        "Made by `python reports/latency.py`. Each cell is ticks for a dependent load: simulated / measured (error).\n"
         "The measurements are InstLatx64's, and uarch-bench's for the EPYC; their runs vary by 10 to 15% in memory.\n"
-        "The models are in `reports/measured`. They take their latencies from the same sources, so this checks how the\n"
+        "The models are in `reports/measured`. They take their latencies from the same sources, so this checks how "
+        "the\n"
         "simulator composes caches, TLBs and prefetchers, and is no test on unseen machines.",
         "## In random order",
-        f"One size stands for each level, in bold. {sum(error <= TARGET for error in errors)} of those {len(errors)} are "
+        f"One size stands for each level, in bold. {sum(error <= TARGET for error in errors)} of those "
+        f"{len(errors)} are "
         f"within the target of {TARGET:.0%}; the worst is {max(errors):.0%} out.",
         table(["working set", *RANDOM], random_rows),
         "## Forwards through memory",

@@ -1,7 +1,9 @@
 """Predicted against measured time, on a model of this host. Writes reports/accuracy.md.
 
 costsim calibrate -o host.yaml
-python benchmarks/accuracy.py host.yaml FOLDER      the folder holds the datasets of reports/accuracy.yaml
+PYTHONPATH=benchmarks python reports/accuracy.py host.yaml FOLDER
+
+The folder holds the datasets of accuracy.yaml.
 """
 
 import sys
@@ -11,7 +13,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 import kernels
-from reporting import ROOT, table, write_report
+from markdown_tables import FOLDER, table, write_report
 
 import costsim
 from costsim.experiments.config import read_config
@@ -56,7 +58,7 @@ def ranked(points, guess, truth="faithful"):
 def main(model, folder):
     machine = costsim.load_machine(model)
     miners = []
-    for task in read_config(ROOT / "reports" / "accuracy.yaml")[0].tasks(folder):
+    for task in read_config(FOLDER / "accuracy.yaml")[0].tasks(folder):
         job = make_job(task.entrant.choice, task.dataset, task.setup.support)
         miners.append(point(machine, task.setup.task, task.setup.miner, job.kernel, job.args))
     small = [point(machine, "kernels", case.name, case.kernel, case.arguments()) for case in kernels.cases(1 << 22)]
@@ -79,11 +81,15 @@ def main(model, folder):
     write_report(
         "accuracy.md",
         "# Predicted against measured time",
-        f"Made by `python benchmarks/accuracy.py MODEL FOLDER`, from `reports/accuracy.yaml`. The model: {machine.description},\n"
-        f"at {machine.clock / 1e9:.2f} GHz. It was fitted to microbenchmarks alone, none of which is timed here. Measured times are\n"
-        f"medians of {REPEATS} runs of the faithful build. The usual formula is L1 hits + 5 × outer hits + 35 × memory accesses, on the\n"
+        "Made by `PYTHONPATH=benchmarks python reports/accuracy.py MODEL FOLDER`, from `reports/accuracy.yaml`. "
+        f"The model: {machine.description},\n"
+        f"at {machine.clock / 1e9:.2f} GHz. It was fitted to microbenchmarks alone, none of which is timed here. "
+        "Measured times are\n"
+        f"medians of {REPEATS} runs of the faithful build. The usual formula is L1 hits + 5 × outer hits + 35 × "
+        "memory accesses, on the\n"
         "same simulated counts, with the one scale that makes its error least.",
-        f"The targets are a mean absolute error of {ERROR_TARGET:.0%}, and {RANKING_TARGET:.0%} of the pairs of miners ranked rightly "
+        f"The targets are a mean absolute error of {ERROR_TARGET:.0%}, and {RANKING_TARGET:.0%} of the pairs of "
+        "miners ranked rightly "
         f"where they differ by over {DISTINCT - 1:.0%}.",
         table(["mean absolute error", "miners", "kernels", "all", "pairs ranked rightly"], summary),
         table(["task", "", "optimised, ms", "faithful, ms", "predicted, ms", "error"], rows),

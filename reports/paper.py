@@ -1,6 +1,6 @@
 """reports/paper.yaml beside Figure 7 of the benchmarking paper. Writes reports/paper.md.
 
-python benchmarks/paper.py FOLDER      the folder holds BMS-POS-275k.dat.gz
+python reports/paper.py FOLDER      the folder holds BMS-POS-275k.dat.gz
 """
 
 import sys
@@ -9,12 +9,12 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
-from reporting import ROOT, table, write_report
+from costsim.miners import td_fp
+from markdown_tables import FOLDER, table, write_report
 
 import costsim
 from costsim.experiments.config import read_config
 from costsim.experiments.runner import Runner
-from costsim.miners import td_fp
 
 SCALE = 515_597 / 275_000
 MINERS = ["nonordfp-dense", "nonordfp-sparse", "td-fp-classic", "apriori", "eclat-cover", "eclat-diffset"]
@@ -55,11 +55,19 @@ FINDINGS = {
     "td-fp-classic over nonordfp-sparse: ticks": (over(CLASSIC, SPARSE, "ticks"), 1.5, None),
     "td-fp-classic over nonordfp-sparse: demand reads": (over(CLASSIC, SPARSE, "memory.demand_reads"), 3, None),
     "td-fp-classic over nonordfp-sparse: uops": (over(CLASSIC, SPARSE, "uops"), None, 2),
-    "eclat-cover: prefetches over demand reads": (over(COVER, COVER, "memory.prefetch_reads", "memory.demand_reads"), 8, None),
-    "td-fp-classic: prefetches over demand reads": (over(CLASSIC, CLASSIC, "memory.prefetch_reads", "memory.demand_reads"), None, 3),
+    "eclat-cover: prefetches over demand reads": (
+        over(COVER, COVER, "memory.prefetch_reads", "memory.demand_reads"),
+        8,
+        None,
+    ),
+    "td-fp-classic: prefetches over demand reads": (
+        over(CLASSIC, CLASSIC, "memory.prefetch_reads", "memory.demand_reads"),
+        None,
+        3,
+    ),
     "eclat-cover over nonordfp-sparse: mispredicts": (over(COVER, SPARSE, "mispredicts"), 5, None),
     "eclat-cover: bogus over useful uops": (over(COVER, COVER, "bogus_uops", "uops"), 0.5, 2),
-}  # fmt: skip
+}
 
 
 def finding_rows(ours):
@@ -83,7 +91,7 @@ def layout_row(name, run):
 
 
 def main(folder):
-    runs = {run.miner: run for run in Runner().run(read_config(ROOT / "reports" / "paper.yaml")[0].tasks(folder))}
+    runs = {run.miner: run for run in Runner().run(read_config(FOLDER / "paper.yaml")[0].tasks(folder))}
     ours = {miner: run.counters for miner, run in runs.items()}
     rows = [
         [f"`{name}`", *(f"{ours[miner][name] * SCALE / 1e6:,.0f} / {PAPER[miner][name]:,.0f}" for miner in MINERS)]
@@ -101,13 +109,15 @@ def main(folder):
     write_report(
         "paper.md",
         "# The paper's task on pentium4",
-        "Made by `python benchmarks/paper.py FOLDER`, from `reports/paper.yaml`. The paper is Rácz, Bodon and\n"
-        "Schmidt-Thieme, *On Benchmarking Frequent Itemset Mining Algorithms* (OSDM 2005). It mined BMS-POS (Blue Martini\n"
+        "Made by `python reports/paper.py FOLDER`, from `reports/paper.yaml`. The paper is Rácz, Bodon and\n"
+        "Schmidt-Thieme, *On Benchmarking Frequent Itemset Mining Algorithms* (OSDM 2005). It mined BMS-POS (Blue "
+        "Martini\n"
         "Software, KDD Cup 2000) at support 1,000; this is 275,000 of its 515,597 transactions at support 570.\n"
         "Its miners' source is not available, so these are other programs of the same shapes. Nothing was fitted.\n"
         "[Validation](../docs/validation.md#the-papers-findings) discusses the differences.",
         "## Figure 7",
-        f"In millions: simulated × {SCALE:.3f} / measured in the paper. Its loads and stores include the stack's, and its\n"
+        f"In millions: simulated × {SCALE:.3f} / measured in the paper. Its loads and stores include the stack's, "
+        "and its\n"
         "L2 read misses include loads that wait for a line already on its way.",
         table(["", *MINERS], rows),
         "## Findings",

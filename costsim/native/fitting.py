@@ -104,7 +104,7 @@ class Fit:
             near, far = far, min(max(far + direction * reach, 0), len(values) - 1)
             reach *= 3
         low, high = sorted((near, far))
-        crossing = bisect_left(range(len(values)), 0, low, high, key=lambda index: math.fsum(errors(index)))
+        crossing = bisect_left(range(len(values)), True, low, high, key=lambda index: sum(errors(index)) >= 0)
         # A parameter that makes no difference keeps its guess.
         best = min((guess, crossing, max(crossing - 1, 0)), key=lambda index: round(math.hypot(*errors(index)), 3))
         self.machine = load_machine(self.machine, {unknown.path: values[best]})

@@ -49,12 +49,12 @@ def jobs(miner: str, data: Any, support: int) -> list[Any]:
     return [make_job(find_miner(miner), data, count) for count in (support, data.transactions)]
 
 
-def run_miners(machine: Machine, path: str, support: int, miners: list[str]) -> list[float]:
-    """The seconds of each miner's native build under Cachegrind."""
+def run_miners(machines: list[Machine], path: str, support: int, miners: list[str]) -> list[list[float]]:
+    """For each machine, the seconds of each miner's native build under Cachegrind."""
     script = [sys.executable, __file__, path, support, *miners]
     environment = {"NUMBA_CPU_NAME": "x86-64-v3"}  # Valgrind has no AVX-512
     _output(script, **environment)  # fills the compile cache
-    return list(map(float, _output([*command(machine), *script], **environment)))
+    return [list(map(float, _output([*command(machine), *script], **environment))) for machine in machines]
 
 
 def timed(function: Callable[..., Any], *args: Any, **keywords: Any) -> tuple[Any, float]:

@@ -87,7 +87,7 @@ def time_miners(path, support, miners, models):
     data = costsim.load(path)
     rows = []
     for miner, seconds in zip(
-        miners, cachegrind.run_miners(load_machine("pentium4"), path, support, miners), strict=True
+        miners, cachegrind.run_miners([load_machine("pentium4")], path, support, miners)[0], strict=True
     ):
         job, cheap = jobs(miner, data, support)
         rows.append((miner, job.kernel, lambda job=job: job.args, cheap.args, seconds))
@@ -98,12 +98,10 @@ def time_miners(path, support, miners, models):
 @click.argument("path")
 @task
 @miners_option
-@click.option("--cachegrind-runs", default=len(SHAPES), help="Run only this many shapes under Cachegrind, and scale.")
-def time_sweep(path, support, miners, cachegrind_runs):
+def time_sweep(path, support, miners):
     data = costsim.load(path)
     shapes = [load_machine("pentium4", shape) for shape in SHAPES]
-    chosen = shapes[:: len(shapes) // cachegrind_runs]
-    theirs = [cachegrind.run_miners(shape, path, support, miners) for shape in chosen]
+    theirs = cachegrind.run_miners(shapes, path, support, miners)
     row("", "single s", "16 shapes s", "single runs", "Cachegrind s", "faster")
     for miner, runs in zip(miners, zip(*theirs, strict=True), strict=True):
         job, cheap = jobs(miner, data, support)
@@ -111,7 +109,7 @@ def time_sweep(path, support, miners, cachegrind_runs):
         for machines in ([load_machine("pentium4")], shapes):
             profile_many(cheap.kernel, cheap.args, machines)
             seconds.append(timed(profile_many, job.kernel, job.args, machines)[1])
-        single, sweep, total = *seconds, sum(runs) * len(shapes) / len(runs)
+        single, sweep, total = *seconds, sum(runs)
         row(
             miner,
             f"{single:.2f}",
@@ -120,9 +118,7 @@ def time_sweep(path, support, miners, cachegrind_runs):
             f"{total:.1f}",
             f"{total / sweep:.1f}x",
         )
-    print(
-        f"targets: at most {SWEEP_RUNS_TARGET} single runs, and {SWEEP_TARGET}x. Cachegrind ran {len(chosen)} shapes."
-    )
+    print(f"targets: at most {SWEEP_RUNS_TARGET} single runs, and {SWEEP_TARGET}x.")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
-from markdown_tables import table
+from markdown_tables import FOLDER, table, write_report
 
 import costsim
 from costsim.automata.estimates import (
@@ -20,10 +20,8 @@ from costsim.cli.progress import show_progress
 from costsim.experiments.config import read_config
 from costsim.experiments.plan import Task
 from costsim.experiments.runner import Runner
-from costsim.files import atomic_write
 from costsim.machine.describe import format_parameter
 
-HERE = Path(__file__).parent
 CORES = 6
 BOARD = "apriori-ap"
 RIVALS = {
@@ -312,11 +310,10 @@ def simulate(config: Path, folder: Path, jobs: int | None) -> list[Case]:
 @click.option("-j", "--jobs", type=click.IntRange(1), help="How many processes.")
 def main(folder: Path, jobs: int | None) -> None:
     try:
-        text = write_up(simulate(HERE / "automata.yaml", folder, jobs))
+        text = write_up(simulate(FOLDER / "automata.yaml", folder, jobs))
     except costsim.CostsimError as error:
         raise click.ClickException(str(error)) from None
-    with atomic_write(HERE / "automata.md") as stream:
-        stream.write(text.encode())
+    write_report("automata.md", text.rstrip())
 
 
 if __name__ == "__main__":

@@ -1,21 +1,18 @@
 """Remake dpa.md from dpa.yaml: python reports/dpa.py"""
 
-from pathlib import Path
 from statistics import mean
 from typing import Any
 
 import yaml
 from costsim.miners.sequences.dpa import Ballot, Options, Plan, elect, hold_ballot, settle
 from loky import cpu_count
-from markdown_tables import table
+from markdown_tables import FOLDER, table, write_report
 
 import costsim
 from costsim.data.support import resolve_support
-from costsim.files import atomic_write
 from costsim.mining.api import Accuracy
 from costsim.mining.listing_job import customers_of
 
-HERE = Path(__file__).parent
 PAPERS_BETA = 0.6
 FIXED, DYNAMIC = ("candidates",), ("prepare", "count", "transform")  # phases of a worker; the others are the client's
 
@@ -98,7 +95,7 @@ speed-up can exceed the number of workers, as more of a smaller partition fits i
 
 
 def main() -> None:
-    config = yaml.safe_load((HERE / "dpa.yaml").read_text())
+    config = yaml.safe_load((FOLDER / "dpa.yaml").read_text())
     trials = {preset: Trial(preset, config) for preset in config["presets"]}
     parts = [
         "# Partitioned sequence mining",
@@ -108,8 +105,7 @@ def main() -> None:
         candidates(trials, **config["candidates"]),
         speed(trials, **config["speed"]),
     ]
-    with atomic_write(HERE / "dpa.md") as stream:
-        stream.write(("\n\n".join(parts) + "\n").encode())
+    write_report("dpa.md", *parts)
 
 
 if __name__ == "__main__":

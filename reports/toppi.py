@@ -1,13 +1,10 @@
 """Remake toppi.md from the bundled experiment `toppi`: python reports/toppi.py"""
 
-from pathlib import Path
-
-from markdown_tables import table
+from markdown_tables import table, write_report
 
 from costsim.experiments.config import read_config
 from costsim.experiments.results import Run
 from costsim.experiments.runner import Runner
-from costsim.files import atomic_write
 
 # What each variant is, and its time against TopPI's in the slides: on Tickets, Clients and LastFM, with k = 50.
 VARIANTS = {
@@ -44,8 +41,7 @@ The slides' datasets have 1.2 to 291 million transactions and 0.2 to 1.2 million
 a target. The baseline here is a strong one: it has TopPI's own search, an index of each item's transactions, and a
 threshold from the item's most frequent companions. It differs only in searching once for each item.
 """
-    with atomic_write(Path(__file__).with_suffix(".md")) as stream:
-        stream.write(text.encode())
+    write_report("toppi.md", text.rstrip())
 
 
 if __name__ == "__main__":

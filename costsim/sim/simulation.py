@@ -39,3 +39,5 @@ class Simulation:
     def close(self) -> None:
         if self._fan:
             self._fan.close()
+        if self._server.errors:  # the kernel knows only that its probe failed
+            raise self._server.errors.pop()

@@ -47,9 +47,14 @@ def _target_machine() -> Any:
 
 @cache
 def _toolchain() -> bytes:
-    sources = [
-        Path(__file__).with_name(f"{name}.py").read_bytes() for name in ("backend", "heap", "instructions", "loader")
+    here = Path(__file__)
+    files = [
+        here,
+        here.with_name("backend.py"),
+        here.with_name("heap.py"),
+        *sorted(here.parent.glob("instructions/*.py")),
     ]
+    sources = [file.read_bytes() for file in files]
     return repr((version("numba"), version("llvmlite"), _host(), llvm.get_process_triple(), sources)).encode()
 
 

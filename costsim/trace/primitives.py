@@ -13,7 +13,7 @@ INSTRUCTIONS: dict[Callable[..., Any], str] = {}
 
 
 def instruction(result: str) -> Callable[[F], F]:
-    """Mark a function of the simulator's as the plain-Python meaning of an entry in `instructions.py`."""
+    """Mark a function of the simulator's as the plain-Python meaning of an entry in `instructions/`."""
 
     def register(function: F) -> F:
         INSTRUCTIONS[function] = result

@@ -87,7 +87,7 @@ class Patterns:
         try:
             import pandas as pd
         except ImportError:
-            raise InputError("to_dataframe needs pandas: pip install 'costsim[pandas]'") from None
+            raise InputError("to_dataframe needs pandas: pip install pandas") from None
         return pd.DataFrame(list(self), columns=list(READERS[self.choice.kind].fields)).astype({"support": "int64"})
 
     def write(self, path: str | os.PathLike[str], format: str | None = None) -> int:

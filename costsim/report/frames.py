@@ -17,7 +17,7 @@ def to_frame(runs: Sequence[Run], by: str | None) -> "DataFrame":
     try:
         from pandas import DataFrame
     except ImportError:
-        raise InputError("a DataFrame needs pandas: pip install 'costsim[pandas]'") from None
+        raise InputError("a DataFrame needs pandas: pip install pandas") from None
     if by is None:
         columns, rows = records(runs)
         return DataFrame(rows, columns=columns)

@@ -58,9 +58,10 @@ def tally(counts, keys):
 
 
 @kernel
-def scatter(values, order):
-    for i in order:
-        values[i] = i
+def scatter(values, steps):
+    """It loads nothing: on a small window, a load of the next index would stall the core first."""
+    for i in range(steps):
+        values[i * 40504 & (len(values) - 1)] = i
 
 
 @pytest.fixture(scope="module")
@@ -115,9 +116,8 @@ def test_updates_of_one_counter_are_serial():
 
 
 @pytest.mark.parametrize("machine", MACHINES)
-def test_scattered_stores_fill_the_store_buffer(machine, ring):
-    values, order = ring[0].copy(), ring[1]
-    scattered, near = (profile(scatter, values, o, machine=machine).counters for o in (order, order % 32))
+def test_scattered_stores_fill_the_store_buffer(machine):
+    scattered, near = (profile(scatter, np.zeros(n), STEPS, machine=machine).counters for n in (1 << 19, 32))
     assert scattered["ticks.store_buffer"] > 0.5 * scattered["ticks"]
     assert scattered["ticks"] > 3 * near["ticks"]
 

@@ -22,6 +22,7 @@ from costsim.native.microbenchmarks import CLOCK_OPERATIONS, CLOCK_TURNS, benchm
 from costsim.native.timing import Trial
 
 REPEATS = 13
+SLOWEST_CACHE = 0.4  # of memory's latency; the bundled models' last levels take under 0.3
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
@@ -115,7 +116,18 @@ def calibrate(
     ticks = {name: readings.benchmarks[name].cycles or readings.benchmarks[name].seconds * clock for name in chosen}
     fit = Fit(load_machine(guess, {"clock": clock}), chosen, ticks)
     fit.run(lambda path: progress(f"fitting {path}"))
+    check_undisturbed(fit.machine)
     return Calibration(fit.machine, readings, template.name, list(fit.fitted), fit.residuals())
+
+
+def check_undisturbed(machine: Machine) -> None:
+    """A shared cache that others keep emptying measures nearly as slow as memory, and fits with small residuals."""
+    last, memory = machine.caches[-1].latency, machine.memory.latency
+    if last > SLOWEST_CACHE * memory:
+        raise InputError(
+            f"L{len(machine.caches)} measured {last} ticks against memory's {memory}, so other programs or virtual "
+            "machines were emptying it. No model was made; calibrate again when the host is quieter"
+        )
 
 
 def _with_geometry(template: Machine, readings: Readings) -> Machine:

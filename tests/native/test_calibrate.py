@@ -7,7 +7,7 @@ import costsim
 from costsim.cli import main
 from costsim.machine.load import load_machine, parameter
 from costsim.native import host
-from costsim.native.calibration import Reading, Readings
+from costsim.native.calibration import Reading, Readings, check_undisturbed
 from costsim.native.fitting import Fit
 from costsim.native.microbenchmarks import benchmarks
 
@@ -57,7 +57,10 @@ def test_the_fit_recovers_a_known_model(tmp_path):
 @pytest.mark.full
 @pytest.mark.skipif(not host.caches(), reason="this system does not tell its caches")
 def test_this_host(tmp_path):
-    assert CliRunner().invoke(main, ["calibrate", "-o", f"{tmp_path}/host.yaml"]).exit_code == 0
+    result = CliRunner().invoke(main, ["calibrate", "-o", f"{tmp_path}/host.yaml"])
+    if "were emptying it" in result.stderr:
+        pytest.skip("other work on the host is emptying its last level of cache")
+    assert result.exit_code == 0
     assert geometry(load_machine(tmp_path / "host.yaml")) == host.caches()
     assert json.loads((tmp_path / "host.counters.json").read_text())["caches"] == host.caches()
 
@@ -75,3 +78,10 @@ def test_bad_readings(tmp_path, text, cause):
     (tmp_path / "raw.json").write_text(text)
     with pytest.raises(costsim.InputError, match=cause):
         costsim.calibrate(tmp_path / "raw.json")
+
+
+def test_a_last_level_nearly_as_slow_as_memory_is_refused():
+    for name in ("pentium4", "athlon64", "xeon-e5-1650", "zen3", "sapphire-rapids"):
+        check_undisturbed(load_machine(name))
+    with pytest.raises(costsim.InputError, match="L3 measured 200 ticks"):
+        check_undisturbed(load_machine("zen3", {"L3.latency": 200}))

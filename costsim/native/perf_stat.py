@@ -1,5 +1,6 @@
 """Working with `perf stat`: reading what it saved, and switching it on for a kernel alone."""
 
+import csv
 import json
 import os
 import re
@@ -17,6 +18,7 @@ _EVENTS += ["L1-dcache-loads", "L1-dcache-load-misses", "LLC-loads", "LLC-load-m
 _KNOWN = {event.lower(): event for event in _EVENTS} | _ALIASES
 _COUNT = r"<not [a-z]+>|\d[\d,.'’\u202f\u00a0]*(?: \d{3})*(?:[.,]\d+)?"
 _PLAIN = re.compile(rf"\s*(?:(\d+\.\d{{9}})\s+)?(\S*CPU\d+\s+|S\d+\S*\s+\d+\s+)?({_COUNT})\s+(?:(msec|ns)\s+)?(\S+)")
+_DECIMAL = r"[0-9]+([.,][0-9]+)?"
 _SHARE = re.compile(r"\(\s*(\d+[.,]\d+)%\)\s*$")
 
 
@@ -84,12 +86,14 @@ def _json_row(line: str) -> Row | None:
 
 def _csv_row(line: str) -> Row | None:
     for separator in ";\t|,":
-        fields = [field.strip() for field in line.split(separator)]
+        fields = [field.strip() for field in next(csv.reader([line], delimiter=separator), [])]
         at = next((at for at, field in enumerate(fields) if at >= 2 and " " not in field and _split(field)[1]), None)
-        if at is None or not re.fullmatch(r"<not [a-z]+>|\d+([.,]\d+)?", fields[at - 2]):
+        if at is None or line.lstrip().startswith(("#", "Performance")):
             continue
         # After the event come its variance if it was repeated, its running time and its share.
         share = "".join([field for field in fields[at + 1 :] if not field.endswith("%")][1:2])
+        if not re.fullmatch(rf"(<not [a-z]+>|{_DECIMAL}) ({_DECIMAL})?", f"{fields[at - 2]} {share}"):
+            raise InputError(f"cannot read the numbers in {line[:80]!r}: give the file as perf stat wrote it")
         return _row(repr(fields[: at - 2]), fields[at], fields[at - 2].replace(",", "."), fields[at - 1], share)
     return None
 

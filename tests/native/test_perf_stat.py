@@ -55,7 +55,13 @@ def test_hybrid_rows_are_weighted_and_not_added(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [(FORMS["plain"] * 2, "twice"), ("hello\n", "no counts"), ("{oops", "not a line")]
+    ("text", "cause"),
+    [
+        (FORMS["plain"] * 2, "twice"),
+        ("hello\n", "no counts"),
+        ("{oops", "not a line"),
+        ('"4,000,123",,cycles,9,100.00', "cannot read the numbers"),
+    ],
 )
 def test_refusals(tmp_path, text, cause):
     with pytest.raises(costsim.InputError, match=cause):

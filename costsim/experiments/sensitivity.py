@@ -42,8 +42,12 @@ class Sensitivity:
     together: list[tuple[str, str]]  # neighbours that would change places if every parameter moved against them
 
     @property
+    def within_doubt(self) -> list[Flip]:
+        return [flip for flip in self.flips if abs(flip.change) <= self.doubt]
+
+    @property
     def survives(self) -> bool:
-        return not self.together
+        return not self.together and not self.within_doubt
 
 
 def check_request(text: str, tasks: Sequence[Task]) -> Fraction:

@@ -6,8 +6,8 @@ from costsim.experiments.sensitivity import Sensitivity
 
 
 def describe_sensitivity(answer: Sensitivity) -> Iterator[str]:
-    within = [flip for flip in answer.flips if abs(flip.change) <= answer.doubt]
-    verdict = "survives" if answer.survives and not within else "does not survive"
+    within = answer.within_doubt
+    verdict = "survives" if answer.survives else "does not survive"
     ranking = " < ".join(answer.ranking)
     yield f"On {answer.machine}, {ranking} {verdict} {answer.doubt:.0%} doubt in latencies and penalties."
     for flip in within or answer.flips[:1]:

@@ -91,6 +91,7 @@ def run_locally(work: Sequence[tuple[Batch, Dataset]], jobs: int, watcher: Watch
 def _start(to_parent: Connection, parent: int) -> None:
     global _to_parent
     _to_parent = to_parent
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # starting a resource tracker can undo the mask in `submit`
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 
 

@@ -105,7 +105,9 @@ def _execute(
     compiled(program, lambda: progress("compiling", 0))
     call = IsolatedCall(program, args)
     state = call.arena.record(STATE_OFFSET, STATE)
-    simulation = Simulation(state, machines, _sites(tables), lambda: progress("compiling", 0))
+    simulation = Simulation(
+        state, machines, _sites(tables)._replace(reach=len(call.arena.bytes)), lambda: progress("compiling", 0)
+    )
     try:
         call.run(lambda: progress("simulating", int(state.checkpoint) // ORDER_STEP))
         now, order, *_ = outputs = call.outputs()

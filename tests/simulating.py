@@ -44,7 +44,7 @@ def simulate(group, trace, compiled):
     """Each machine's counters, with times in fractions of a tick."""
     state, values = new_record(STATE), np.zeros(4, READY)
     segments = [(3 + site, kind == READ, kind == WRITE, True) for site in range(len(SITES)) for kind in range(3)]
-    sites = assembly.Sites(len(SITES), np.array(SITES), [*SITES, 0], segments)
+    sites = assembly.Sites(len(SITES), np.array(SITES), [*SITES, 0], segments, int(trace["address"].max(initial=0)) + 1)
     predictor = PREDICTORS[group[0].predictor.kind].mispredicts
     if compiled:
         simulation = Simulation(state, group, sites, lambda: None)

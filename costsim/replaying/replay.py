@@ -67,7 +67,7 @@ def _new_player(simulation: Simulation, machine: Machine) -> Player:
         state=simulation.state,
         timeline=timeline,
         data=simulation.front.cache,
-        code=new_sets(code.sets, code.ways, code.line) if code else None,
+        code=new_sets(np.empty(code.sets * code.ways, np.int64), code.ways, code.line) if code else None,
         outer_counts=outer_counts,
         rules=machine.trace_rules,
         longest=min(cache.line for cache in (machine.L1, code or machine.L1)),

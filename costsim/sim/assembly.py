@@ -10,7 +10,7 @@ from costsim.machine.schema import Machine
 from costsim.sim.cache import COUNTS, EMPTY, Cache, new_sets
 from costsim.sim.events import EVENT, Direct, Resolver
 from costsim.sim.front import Front
-from costsim.sim.outer import BURST, MEMORY_COUNTS, Inner, Level, Link, Memory
+from costsim.sim.outer import BURST, LEVEL_CLOCK, MEMORY_COUNTS, Inner, Level, Link, Memory
 from costsim.sim.predictors import PREDICTORS
 from costsim.sim.prefetchers import new_prefetcher
 from costsim.sim.ready import DEPTH_MASK
@@ -27,6 +27,7 @@ class Sites(NamedTuple):
     accesses: Any  # the address of each access, padded to a power of two
     branches: list[int]  # the address of each branch
     segments: Sequence[tuple[int, int, int, bool]]  # uops, loads, stores, and whether it ends a loop's body
+    reach: int = 1 << 62  # all addresses lie below it
 
 
 def reaches_l1(machine: Machine) -> bool:
@@ -65,13 +66,19 @@ def set_up_core(state: Any, machine: Machine, sites: Sites) -> None:
     state.branches["key"][: len(keys)] = keys
 
 
-def _new_cache(model: schema.Cache, sites: Sites, tags: Any = None, stamps: Any = None, status: Any = None) -> Cache:
-    lines = model.sets * model.ways
+def _line_type(machine: Machine, sites: Sites) -> Any:
+    """The narrowest that holds the number of any line, even one that every prefetcher has run past the end for."""
+    ahead = [(cache.prefetch, max(cache.prefetch.threshold, cache.line)) for cache in machine.caches]
+    reach = sites.reach + sum(step * (model.distance + model.degree + 1) for model, step in ahead)
+    return np.int32 if reach // machine.L1.line < 1 << 31 else np.int64
+
+
+def _new_cache(model: schema.Cache, sites: Sites, tags: Any, status: Any, stamps: Any = None) -> Cache:
     return Cache(
-        sets=new_sets(model.sets, model.ways, model.line, model.replacement, model.seed, tags, stamps),
-        status=np.zeros(lines, np.uint8) if status is None else status,
+        sets=new_sets(tags, model.ways, model.line, model.replacement, model.seed, stamps),
+        status=status,
         counts=np.zeros(sites.cells, COUNTS),
-        prefetcher=new_prefetcher(model, sites.accesses),
+        prefetcher=new_prefetcher(model, sites.accesses, tags.dtype),
         page_mask=-model.prefetch.page_limit,
     )
 
@@ -89,7 +96,7 @@ def new_front(state: Any, machine: Machine, sites: Sites) -> Front:
     state.tags[:FIRST_SLOT] = EMPTY
     return Front(
         state=state,
-        cache=_new_cache(model, sites, state.tags[lines], state.stamps[lines], state.status[lines]),
+        cache=_new_cache(model, sites, state.tags[lines], state.status[lines], state.stamps[lines]),
         write=model.write,
         allocation=_allocation(model),
         combining=Fixed(model.combining_buffers),
@@ -123,14 +130,15 @@ def _new_outer(machine: Machine, sites: Sites, number: int, inner: Inner) -> Lev
             np.zeros(sites.cells, MEMORY_COUNTS),
         )
     model = machine.caches[number]
-    cache = _new_cache(model, sites)
+    lines = model.sets * model.ways
+    cache = _new_cache(model, sites, aligned(lines, _line_type(machine, sites)), aligned(lines, np.uint8))
     return Level(
         number=number,
         cache=cache,
         latency=model.latency * TICK,
         port=Link(aligned(1, np.int64), model.transfer * TICK),
-        clock=aligned(1, np.int64),
-        arrivals=aligned(len(cache.status), np.int64),
+        clock=new_record(LEVEL_CLOCK),
+        arrivals=aligned(lines, np.int64) if model.inclusion != "victim" or cache.prefetcher.active else None,
         inclusion=model.inclusion,
         write_policy=model.write,
         allocation=_allocation(model),

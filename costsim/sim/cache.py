@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from costsim.sim.replacement import new_policy
+from costsim.sim.replacement import new_policy, plru
 from costsim.sim.state import DIRTY, PREFETCHED, aligned, inlined, record
 from costsim.trace.primitives import Fixed, find_between, rarely
 
@@ -20,7 +20,7 @@ def set_of(line: int, sets: int) -> int:
 
 class Sets(NamedTuple):
     tags: Any  # the number of the line in each slot
-    stamps: Any  # when it was last used
+    stamps: Any  # when it was last used; None if the policy hears of each use instead
     sets: int
     ways: Fixed
     shift: int  # from an address to a line
@@ -54,9 +54,16 @@ class Sets(NamedTuple):
         return self.policy.victim(self.ways, self.stamps, first)
 
     @inlined
+    def use(self, slot: int, stamp: int) -> None:
+        if self.stamps is None:
+            self.policy.used(self.ways, slot)
+        else:
+            self.stamps[slot] = stamp
+
+    @inlined
     def fill(self, slot: int, line: int, stamp: int) -> None:
         self.tags[slot] = line
-        self.stamps[slot] = stamp
+        self.use(slot, stamp)
         self.policy.filled(slot, stamp)
 
     @inlined
@@ -65,22 +72,22 @@ class Sets(NamedTuple):
         line = self.line_of(address)
         slot = self.find(line)
         if slot >= 0:
-            self.stamps[slot] = stamp
+            self.use(slot, stamp)
             return slot, True
         slot = self.victim(line)
         self.fill(slot, line, stamp)
         return slot, False
 
 
-def new_sets(
-    sets: int, ways: int, line: int, policy: str = "lru", seed: int = 0, tags: Any = None, stamps: Any = None
-) -> Sets:
-    if tags is None:
-        tags, stamps = aligned(sets * ways, np.int64), aligned(sets * ways, np.int64)
-    tags[:] = EMPTY
-    slots, vacant = sets * ways, aligned(1, np.int64)
-    vacant[0] = slots
-    return Sets(tags, stamps, sets, Fixed(ways), line.bit_length() - 1, new_policy(policy, slots, seed), vacant)
+def new_sets(tags: Any, ways: int, line: int, policy: str = "lru", seed: int = 0, stamps: Any = None) -> Sets:
+    """Empty sets over `tags`. Give `stamps` if something else is to write them too."""
+    slots, vacant = len(tags), aligned(1, np.int64)
+    tags[:], vacant[0] = EMPTY, slots
+    if stamps is None and policy == "plru" and ways <= plru.PACKED_WAYS:
+        chooser = plru.packed(slots // ways, ways)
+    else:
+        chooser, stamps = new_policy(policy, slots, seed), aligned(slots, np.int64) if stamps is None else stamps
+    return Sets(tags, stamps, slots // ways, Fixed(ways), line.bit_length() - 1, chooser, vacant)
 
 
 class Cache(NamedTuple):

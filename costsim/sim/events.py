@@ -78,6 +78,10 @@ class Direct(NamedTuple):
     timeline: Any
 
     @inlined
+    def expect(self, address: int) -> None:
+        self.timeline.outer.expect(address)
+
+    @inlined
     def next_event(self) -> Any:
         return self.event
 
@@ -93,6 +97,10 @@ class Queue(NamedTuple):
     events: Any
     cursor: Any  # where the next goes, and where the batch ends
     deliver: Any  # a callback that takes the batch, and moves the cursor
+
+    @inlined
+    def expect(self, address: int) -> None:
+        pass
 
     @inlined
     def next_event(self) -> Any:

@@ -68,6 +68,7 @@ class Front(NamedTuple):
     def look_up(self, kind: int, line: int) -> tuple[int, bool]:
         """A demand access. Returns its slot (-1 for a store that goes around), and whether a line was waited for."""
         state, cache = self.state, self.cache
+        self.sink.expect(state.address)
         slot = cache.sets.find(line)
         if slot < 0:
             cache.counts[state.cell].misses[kind] += 1

@@ -9,11 +9,14 @@ Every level answers three requests:
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from costsim.sim.cache import EMPTY, Cache
 from costsim.sim.state import DIRTY, PREFETCH, PREFETCHED, STORE, inlined, record
 from costsim.trace.kernel import kernel
 from costsim.trace.primitives import rarely, select, will_write
 
+LEVEL_CLOCK = record("stamp", "arrival")
 BURST = record("start", "end", "pending")
 MEMORY_COUNTS = record("demand_reads", "prefetch_reads", "writes", "demand_time", "prefetch_time")
 
@@ -50,6 +53,7 @@ class Memory(NamedTuple):
     bus: Link
     burst: Any  # the latest run of transfers, and until when some transaction is `pending`
     counts: Any
+    inclusion: str = "inclusive"
 
     @inlined
     def expect(self, address: int) -> None:
@@ -120,8 +124,8 @@ class Level(NamedTuple):
     cache: Cache
     latency: int
     port: Link
-    clock: Any  # for stamps
-    arrivals: Any  # when each line is here, and the level it came from, in the low bits
+    clock: Any  # the latest stamp, and the latest of all arrivals
+    arrivals: Any  # when each line is here, and the level it came from, in the low bits; None if it only takes victims
     inclusion: str
     write_policy: str  # "back" or "through"
     allocation: str  # "allocate" or "around"
@@ -134,23 +138,30 @@ class Level(NamedTuple):
         """Tell the host that the set of an address will be needed soon."""
         sets = self.cache.sets
         first = sets.first_slot(sets.line_of(address))
-        will_write(sets.tags, 8 * first)
-        will_write(sets.stamps, 8 * first)
-        will_write(self.arrivals, 8 * first)
+        will_write(sets.tags, sets.tags.itemsize * first)
+        if sets.stamps is None:
+            will_write(sets.policy.words, 8 * int(np.uint64(first) // np.uint64(sets.ways)))
+        else:
+            will_write(sets.stamps, 8 * first)
         will_write(self.cache.status, first)
         self.outer.expect(address)
+        if self.outer.inclusion == "victim" and sets.stamps is None:  # and the set that its victim would go to
+            victim = sets.tags[sets.policy.victim(sets.ways, None, first)]
+            self.outer.expect(max(victim, 0) << (sets.shift & 63))
 
     @inlined
     def stamp(self) -> int:
-        self.clock[0] += 1
-        return self.clock[0]
+        if self.cache.sets.stamps is None:
+            return 0
+        self.clock.stamp += 1
+        return self.clock.stamp
 
     @inlined
     def install(self, request: Request, arrival: int, source: int, dirty: bool) -> int:
         cache = self.cache
         shift = cache.sets.shift & 63
         slot = cache.sets.victim(request.address >> shift)
-        old = cache.sets.tags[slot]
+        old = int(cache.sets.tags[slot])
         if old != EMPTY:
             was_dirty = cache.release(slot, request.cell)
             if self.inclusion == "inclusive":
@@ -159,7 +170,9 @@ class Level(NamedTuple):
             self.outer.evicted(request._replace(address=old << shift), was_dirty)
         cache.sets.fill(slot, request.address >> shift, self.stamp())
         cache.status[slot] = dirty
-        self.arrivals[slot] = arrival << 4 | source
+        if self.arrivals is not None:
+            self.arrivals[slot] = arrival << 4 | source
+            self.clock.arrival = max(self.clock.arrival, arrival)
         return slot
 
     @inlined
@@ -198,10 +211,12 @@ class Level(NamedTuple):
                 dirty = False
         else:
             counts.hits[request.kind] += 1
-            late = self.arrivals[slot] >> 4 > arrival
-            if late:
-                arrival, source = self.arrivals[slot] >> 4, self.arrivals[slot] & 15
-            cache.sets.stamps[slot] = self.stamp()
+            late = False
+            if self.arrivals is not None and self.clock.arrival > arrival:
+                due = self.arrivals[slot]
+                late = due >> 4 > arrival
+                arrival, source = max(arrival, due >> 4), select(late, due & 15, source)
+            cache.sets.use(slot, self.stamp())
             if rarely(cache.status[slot] & PREFETCHED):
                 cache.status[slot] &= DIRTY
                 counts.late += late

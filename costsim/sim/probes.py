@@ -15,12 +15,14 @@ from costsim.sim.ready import (
     time_of,
     write_ready,
 )
-from costsim.sim.state import DIRTY, FORWARDS, HINTS, LOAD, MISPREDICT, ORDER_STEP, STORE, inlined
-from costsim.trace.primitives import call_address, rarely
+from costsim.sim.state import DIRTY, FORWARDS, HINTS, LOAD, MISPREDICT, ORDER_STEP, STATE_OFFSET, STORE, inlined
+from costsim.trace.primitives import call_address, rarely, will_write
 
 
 @inlined
 def _ask(state: Any, kind: int, address: int, cell: int, operands: Ready, dispatch: Ready, order: int) -> int:
+    if kind != MISPREDICT:
+        will_write(state, address - STATE_OFFSET)
     state.kind = kind
     state.address = address
     state.cell = cell

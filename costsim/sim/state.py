@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from costsim.sim.ready import READY
+from costsim.trace.arena import HUGE_PAGE, on_huge_pages
 from costsim.trace.kernel import kernel
 from costsim.trace.primitives import Fixed
 
@@ -20,6 +21,7 @@ HINTS = 4096
 FORWARDS = 1024  # words: like the hardware, a load is matched to stores by the low 12 bits of its address
 FIRST_COMBINING = 8  # of the combining buffers' slots; those below it match no line
 FIRST_SLOT = FIRST_COMBINING + 64  # of L1
+_LARGE = 1 << 18  # bytes
 _SLOTS = FIRST_SLOT + (1 << 18) + 72  # the odd size keeps the tables apart in the host's cache
 
 INACTIVE, ACTIVE = Fixed(0), Fixed(1)  # whether a prefetcher ever proposes anything
@@ -36,25 +38,25 @@ def record(*fields: str | tuple[Any, ...]) -> np.dtype[Any]:
 def aligned(count: int, dtype: Any) -> Any:
     """Zeros on lines of the host's cache of their own: a set is read in one go, and no two threads share a line."""
     size = count * np.dtype(dtype).itemsize
-    room = np.zeros(size + 128, np.uint8)
-    return room[-room.ctypes.data % 64 :][:size].view(dtype)
+    boundary = 64 if size < _LARGE else HUGE_PAGE  # a large table is read at random, so it gets huge pages
+    room = np.zeros(size + 128, np.uint8) if size < _LARGE else on_huge_pages(size + 2 * boundary)
+    return room[-room.ctypes.data % boundary :][:size].view(dtype)
 
 
 def new_record(dtype: np.dtype[Any]) -> Any:
-    return aligned(1, dtype)[0]
+    return np.zeros(1, dtype)[0] if dtype.itemsize >= _LARGE else aligned(1, dtype)[0]
 
 
 inlined = kernel(inline=True, checked=False)  # how the simulator's own kernels are compiled
 
-TAGE_TABLES, TAGE_RING, TAGE_STREAKS = 4, 512, 4096
+TAGE_TABLES, TAGE_BITS, TAGE_RING, TAGE_STREAKS = 4, 14, 512, 4096
 _TAGE = record(
-    "branches",
-    "mask",
-    ("lengths", "i8", TAGE_TABLES),
-    ("powers", "i8", TAGE_TABLES),
+    *("branches", "path", "rolled", "mask", "length", "power", "chance", "steady"),
+    ("masks", "i8", TAGE_TABLES),
+    ("mixed", "i8", TAGE_TABLES + 2),
     ("hashes", "i8", TAGE_RING),
     ("streaks", "i2", TAGE_STREAKS),
-    ("entries", "u2", TAGE_TABLES << 14),
+    ("entries", "u2", (TAGE_TABLES + 2) << TAGE_BITS),
 )
 
 

@@ -13,7 +13,7 @@ from costsim.sim.cache import EMPTY, set_of
 from costsim.sim.state import TICK, aligned, inlined, record
 from costsim.trace.primitives import rarely
 
-_ENTRY = record("page", ("older", "u2"), ("newer", "u2"), ("chained", "u4"))  # `chained` is the next of its bucket
+_ENTRY = record("page", "older", "newer", "chained")  # `chained` is the next of its bucket
 _BUCKETS = 1 << 13  # each holds an entry's number plus one, or 0
 
 
@@ -77,7 +77,7 @@ def new_tlb(machine: Machine, cells: int) -> Tlb | None:
         entries, rings = aligned(level.entries, _ENTRY), np.arange(level.entries).reshape(-1, level.ways)
         entries["page"] = EMPTY
         entries["older"], entries["newer"] = np.roll(rings, 1, axis=1).ravel(), np.roll(rings, -1, axis=1).ravel()
-        newest = aligned(level.sets, np.uint16)
+        newest = aligned(level.sets, np.int64)
         newest[:] = rings[:, 0]
         tlb = Tlb(entries, aligned(_BUCKETS, np.uint32), newest, shift, aligned(cells, np.int64), tlb, latency * TICK)
         latency = getattr(level, "latency", 0)

@@ -49,6 +49,18 @@ def reserve(size: int) -> np.ndarray[Any, np.dtype[np.uint8]]:
         raise LimitError(f"cannot reserve {size:,} bytes ({error}): set a lower memory limit") from None
 
 
+def _advise(memory: Any, advice: str, start: int = 0) -> None:
+    if hasattr(mmap, advice):
+        with contextlib.suppress(OSError):
+            memory.base.obj.madvise(getattr(mmap, advice), start)
+
+
+def on_huge_pages(size: int) -> np.ndarray[Any, np.dtype[np.uint8]]:
+    memory = reserve(size)
+    _advise(memory, "MADV_HUGEPAGE")
+    return memory
+
+
 class Arena:
     """Offsets below `start` are for the run's record and the simulator; arrays follow."""
 
@@ -60,10 +72,8 @@ class Arena:
         self.run.top, self.run.limit = start, limit
         # Huge pages make large runs quicker, but small ones slower.
         huge = (start // HUGE_PAGE + 1) * HUGE_PAGE
-        if allocates and limit > huge and hasattr(mmap, "MADV_HUGEPAGE"):
-            with contextlib.suppress(OSError):
-                advice = mmap.MADV_HUGEPAGE if huge_pages else mmap.MADV_NOHUGEPAGE
-                self.bytes.base.obj.madvise(advice, huge if huge_pages else 0)  # type: ignore[union-attr]
+        if allocates and limit > huge:
+            _advise(self.bytes, "MADV_HUGEPAGE" if huge_pages else "MADV_NOHUGEPAGE", huge if huge_pages else 0)
 
     def record(self, offset: int, dtype: np.dtype[Any]) -> Any:
         return self.bytes[offset : offset + dtype.itemsize].view(np.dtype((np.record, dtype)))[0]

@@ -161,7 +161,9 @@ def _cast(dtype: np.dtype[Any], fn: Function, value: Value, /) -> Value:
 
 
 def _instruction(function: Callable[..., Any], fn: Function, *args: Value) -> Value:
-    suffix = "".join(f"_{arg.value}" for arg in args if isinstance(arg, Static) and arg is args[0])
+    suffix = ""
+    if isinstance(args[0], Static) and isinstance(args[1], Array):  # a search of so many words of this size
+        suffix = f"_{args[0].value}_{args[1].kind.dtype.itemsize}"
     operands = [arg.pointer if isinstance(arg, Array) else arg.atom if isinstance(arg, Scalar) else number(arg).atom
                 for arg in args[bool(suffix) :]]  # fmt: skip
     call = f"{function.__name__}{suffix}({', '.join(operands)})"

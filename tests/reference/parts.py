@@ -142,7 +142,8 @@ class Predictor:
         self.counters = defaultdict(lambda: 2)
         self.history = []  # (address, outcome), latest last
         self.outcomes = defaultdict(list)
-        self.tagged = {}  # (table, index) -> [tag, counter, useful]
+        self.chance = 0
+        self.tagged = defaultdict(lambda: [0, 4, False])  # (table, index) -> [tag, counter, useful]
 
     def mispredicts(self, address, outcome):
         model = self.model
@@ -152,7 +153,7 @@ class Predictor:
             wrong = not outcome
         elif model.kind == "tage":
             latest = self.outcomes[spread % 4096]
-            steady = len(latest) >= 300 and len(set(latest[-300:])) == 1
+            steady = len(latest) >= model.history + 4 and len(set(latest[-model.history - 4 :])) == 1
             latest.append(outcome)
             if steady and outcome == latest[-2]:
                 return False
@@ -170,26 +171,31 @@ class Predictor:
         return (counter >= 2) != outcome
 
     def tage(self, key, outcome):
-        places = []
+        entries = self.model.entries
+        places = [((0, key % entries), None)]
         for table in range(4):
             length = 1
             while length**3 < 4 ** (3 - table) * self.model.history**table:
                 length += 1
             path = 0
             for other, taken in self.history[-length:]:
-                path = (path * 0x2545F491 + 2 * other + taken) % 2**31
-            mixed = (path ^ key) * 0x2545F491 // 2**24
-            places.append(((table, mixed // 4096 % self.model.entries), mixed % 4096 | 1))
-        matches = [table for table, (place, tag) in enumerate(places) if self.tagged.get(place, [0])[0] == tag]
-        wrong = self.two_bit(key % self.model.entries, outcome)
-        if matches:
-            entry = self.tagged[places[matches[-1]][0]]
-            wrong = (entry[1] >= 4) != outcome
-            entry[1] = min(entry[1] + 1, 7) if outcome else max(entry[1] - 1, 0)
-            entry[2] = not wrong
-        for place, tag in places[matches[-1] + 1 if matches else 0 :] if wrong else []:
-            if not self.tagged.get(place, [0, 0, False])[2]:
+                if table < 3:
+                    path = (path * 2 ^ other % 256 // 2 * 2 + taken) % 2 ** min(length, 62)
+                else:
+                    path = (path * 0x2545F491 + 2 * other + taken) % 2**31
+            mixed = (path ^ key * 2**31) * 0x5851F42D4C957F2D % 2**64
+            places.append(((table + 1, mixed // 2**50 % entries), mixed // 2**36 % 4096))
+        provider = max(table for table, (place, tag) in enumerate(places) if tag in (None, self.tagged[place][0]))
+        entry = self.tagged[places[provider][0]]
+        wrong = (entry[1] >= 4) != outcome
+        entry[1] = min(entry[1] + 1, 7) if outcome else max(entry[1] - 1, 0)
+        entry[2] = not wrong
+        if wrong:
+            self.chance = (self.chance * 0x2545F491 + 1) % 2**31
+        if wrong and provider < 4:
+            place, tag = places[min(provider + 1 + self.chance // 2**30, 4)]
+            if self.tagged[place][2]:
+                self.tagged[place][2] = False
+            else:
                 self.tagged[place] = [tag, 4 if outcome else 3, False]
-                break
-            self.tagged[place][2] = False
         return wrong

@@ -16,6 +16,6 @@ from costsim.sim.prefetchers import next_line, none, stream, stride
 _PREFETCHERS: dict[str, Any] = {"none": none, "next-line": next_line, "stream": stream, "stride": stride}
 
 
-def new_prefetcher(cache: Cache, site_addresses: Any) -> Any:
+def new_prefetcher(cache: Cache, site_addresses: Any, line_type: Any) -> Any:
     """`site_addresses` has a length that is a power of two, and the low bits of a cell index it."""
-    return _PREFETCHERS[cache.prefetch.kind].new(cache.prefetch, cache.line, site_addresses)
+    return _PREFETCHERS[cache.prefetch.kind].new(cache.prefetch, cache.line, site_addresses, line_type)

@@ -17,5 +17,5 @@ class NextLine(NamedTuple):
         return address + self.line, self.line, self.degree
 
 
-def new(model: Prefetch, line: int, site_addresses: Any) -> NextLine:
+def new(model: Prefetch, line: int, site_addresses: Any, line_type: Any) -> NextLine:
     return NextLine(line, model.degree)

@@ -15,5 +15,5 @@ class NoPrefetcher(NamedTuple):
         return 0, 0, 0
 
 
-def new(model: Prefetch, line: int, site_addresses: Any) -> NoPrefetcher:
+def new(model: Prefetch, line: int, site_addresses: Any, line_type: Any) -> NoPrefetcher:
     return NoPrefetcher()

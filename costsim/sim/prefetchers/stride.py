@@ -37,7 +37,7 @@ class Strides(NamedTuple):
         return address + step * self.distance, step, self.degree
 
 
-def new(model: Prefetch, line: int, site_addresses: Any) -> Strides:
+def new(model: Prefetch, line: int, site_addresses: Any, line_type: Any) -> Strides:
     rows = np.zeros(model.entries, _ROW)
     rows["site"] = -1
     return Strides(

@@ -23,49 +23,52 @@ from costsim.trace.instructions.table import (
 _FEW = 6  # words are read one by one up to here: a vector load must wait for any recent store to them
 
 
-def _words(b: Builder, words: Any, start: Any, count: int) -> Any:
-    return b.load(at(b, words, b.mul(start, WORD(8)), ir.VectorType(WORD, count)), align=8)
+def _words(b: Builder, words: Any, start: Any, count: int, size: int) -> Any:
+    return b.load(at(b, words, b.mul(start, WORD(size)), ir.VectorType(ir.IntType(8 * size), count)), align=size)
 
 
-def _each_word(b: Builder, words: Any, start: Any, count: int) -> list[Any]:
-    first = at(b, words, b.mul(start, WORD(8)), WORD)
-    return [b.load(b.gep(first, [WORD(index)])) for index in range(count)]
+def _each_word(b: Builder, words: Any, start: Any, count: int, size: int) -> list[Any]:
+    first = at(b, words, b.mul(start, WORD(size)), ir.IntType(8 * size))
+    return [b.sext(b.load(b.gep(first, [WORD(index)])), WORD) for index in range(count)]
 
 
-def _splat(b: Builder, word: Any, count: int) -> Any:
-    lane = b.insert_element(ir.VectorType(WORD, count)(None), word, STATUS(0))
-    return b.shuffle_vector(lane, lane, ir.VectorType(STATUS, count)(None))
+def _splat(b: Builder, word: Any, vector: Any) -> Any:
+    lane = b.insert_element(vector(None), b.trunc(word, vector.element), STATUS(0))
+    return b.shuffle_vector(lane, lane, ir.VectorType(STATUS, vector.count)(None))
 
 
 @family
-def _find_between(size: str) -> Instruction:
-    count = int(size)
+def _find_between(*shape: str) -> Instruction:
+    count, size = map(int, shape)
 
     def build(b: Builder, words: Any, start: Any, low: Any, high: Any) -> Any:
         if count <= _FEW:
             first = WORD(count)
-            for index, word in reversed(list(enumerate(_each_word(b, words, start, count)))):
+            for index, word in reversed(list(enumerate(_each_word(b, words, start, count, size)))):
                 first = b.select(b.icmp_unsigned("<=", b.sub(word, low), b.sub(high, low)), WORD(index), first)
             return first
-        above = b.sub(_words(b, words, start, count), _splat(b, low, count))
-        found = b.bitcast(b.icmp_unsigned("<=", above, _splat(b, b.sub(high, low), count)), ir.IntType(count))
-        first = b.cttz(found, TYPES["b"](0))
+        lanes = _words(b, words, start, count, size)
+        above, span = b.sub(lanes, _splat(b, low, lanes.type)), _splat(b, b.sub(high, low), lanes.type)
+        first = b.cttz(b.bitcast(b.icmp_unsigned("<=", above, span), ir.IntType(count)), TYPES["b"](0))
         return (b.zext if count < 64 else b.trunc)(first, WORD)
 
     return "piii", "i", build
 
 
-def _reduction(name: str, count: int) -> Instruction:
+def _reduction(name: str, *shape: str) -> Instruction:
+    count, size = map(int, shape)
+
     def build(b: Builder, words: Any, start: Any) -> Any:
         if count <= _FEW:
-            return reduce(partial(extreme, b, name), _each_word(b, words, start, count))
-        return intrinsic(b, f"llvm.vector.reduce.{name}.v{count}i64", WORD, _words(b, words, start, count))
+            return reduce(partial(extreme, b, name), _each_word(b, words, start, count, size))
+        lanes = _words(b, words, start, count, size)
+        return b.sext(intrinsic(b, f"llvm.vector.reduce.{name}.v{count}i{8 * size}", lanes.type.element, lanes), WORD)
 
     return "pi", "i", build
 
 
-FAMILIES["smallest"] = lambda size: _reduction("smin", int(size))
-FAMILIES["largest"] = lambda size: _reduction("smax", int(size))
+FAMILIES["smallest"] = partial(_reduction, "smin")
+FAMILIES["largest"] = partial(_reduction, "smax")
 
 
 @single("", "r")

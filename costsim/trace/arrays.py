@@ -133,11 +133,8 @@ def read(fn: Function, target: Array) -> Value:
     if target.kind.ndim or dtype.names:
         return target
     code = element_code(dtype)
-    return Scalar(
-        code,
-        fn.let(code, f"load_{dtype.str[1:]}{fn.tracer.accessing}({target.pointer})"),
-        fn.tracer.load(target),
-    )
+    ready = fn.tracer.load(target)  # first, so that the host fetches the element while a miss is simulated
+    return Scalar(code, fn.let(code, f"load_{dtype.str[1:]}{fn.tracer.accessing}({target.pointer})"), ready)
 
 
 def write(fn: Function, target: Array, value: Value) -> None:

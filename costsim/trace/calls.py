@@ -103,8 +103,8 @@ def write_call(fn: Function, callee: "Variant", args: Sequence[Value]) -> Value:
             contents = [f"step({home[0]}, {home[1]}, 1)" if home else fn.box(codes(arg.kind, traced), contents)]
         passed += contents
     if traced:
-        if not callee.kernel.inline:
-            fn.tracer.call(sum(1 for arg in args if atoms(arg, traced)))
+        if callee.unfinished or not callee.kernel.inline:
+            fn.tracer.call(sum(1 for arg in args if atoms(arg, traced)), recursive=callee.unfinished)
         fn.tracer.flush()
     results = result_codes(callee)
     out = [fn.box(results)] if len(results) > 1 else []

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from costsim.trace.function import Function
 
 NATIVE, FAITHFUL, TRACED = "optimised", "faithful", "traced"  # the builds
-COST_RULES = 1  # raised whenever the same kernel on the same model can give other counters
+COST_RULES = 2  # raised whenever the same kernel on the same model can give other counters
 # Uops, and latency in ticks or as a parameter of the core. docs/model.md explains each.
 RULES: dict[str, tuple[int, int | str]] = {
     "free": (0, 0),
@@ -27,16 +27,16 @@ RULES: dict[str, tuple[int, int | str]] = {
     "simple": (1, 1),
     "flag": (1, 2),
     "row": (2, 2),
-    "slice": (2, 1),
+    "slice": (5, 1),
     "multiply": (1, "multiply_latency"),
     "reciprocal": (3, "multiply_latency"),
     "divide": (4, "divide_latency"),
     "float": (1, "float_latency"),
     "float_divide": (1, "float_divide_latency"),
     "function": (20, 40),
-    "allocate": (20, 0),
+    "allocate": (200, 0),
 }
-CALL_UOPS = 4  # and one for each argument
+CALL_UOPS, RECURSION_UOPS = 4, 40  # and one for each argument
 
 # The core's state that is too busy to keep in memory.
 REGISTERS = ["now_r", "order_i", "history_i"]
@@ -97,7 +97,7 @@ class Untraced:
     def branch(self, site: int, outcome: bool, ready: str) -> None:
         pass
 
-    def call(self, arguments: int) -> None:
+    def call(self, arguments: int, recursive: bool = False) -> None:
         pass
 
     def new_array(self) -> tuple[str, str]:
@@ -162,8 +162,8 @@ class Tracer(Untraced):
         self.fn.path.block.assign("now_r", now)
         self.fn.path.block.assign("history_i", f"history_i * 2 + {int(outcome)}")
 
-    def call(self, arguments: int) -> None:
-        self._charge(CALL_UOPS + arguments)
+    def call(self, arguments: int, recursive: bool = False) -> None:
+        self._charge((RECURSION_UOPS if recursive else CALL_UOPS) + arguments)
 
     def new_array(self) -> tuple[str, str]:
         place = self.fn.place

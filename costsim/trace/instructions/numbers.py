@@ -94,8 +94,14 @@ def _bit_length(b: Builder, word: Any) -> Any:
 
 @single("iiii", "i")
 def _slice_bound(b: Builder, bound: Any, length: Any, low: Any, high: Any) -> Any:
-    wrapped = b.select(b.icmp_signed("<", bound, WORD(0)), b.add(bound, length), bound)
-    return extreme(b, "smin", extreme(b, "smax", wrapped, low), high)
+    usual = b.block
+    with b.if_then(b.or_(b.icmp_unsigned(">", bound, high), b.icmp_signed("<", low, WORD(0))), likely=False):
+        wrapped = b.select(b.icmp_signed("<", bound, WORD(0)), b.add(bound, length), bound)
+        clamped, outside = extreme(b, "smin", extreme(b, "smax", wrapped, low), high), b.block
+    position = b.phi(WORD)
+    position.add_incoming(bound, usual)
+    position.add_incoming(clamped, outside)
+    return position
 
 
 @single("iii", "i")

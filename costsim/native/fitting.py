@@ -46,6 +46,9 @@ def _unknowns(machine: Callable[[], Machine]) -> Iterator[Unknown]:
             if tlb.sets > 1:
                 yield Unknown("TLB.entries", "TLB reach", range(256 // tlb.ways * tlb.ways, 0, -tlb.ways))
             yield Unknown("TLB.miss_latency", "page walk", range(301))
+            if tlb2 := machine().tlb2:
+                sizes = [entries // tlb2.ways * tlb2.ways for entries in (4096, 2048, 1024, 512)]
+                yield Unknown("TLB2.entries", "TLB2 reach", sizes)
     yield Unknown("memory.latency", "memory latency", _geometric(_latencies(machine())[-2] + 1, 3000, 1.01))
     if machine().L1.prefetch.distance:
         yield Unknown("L1.prefetch.page_limit", "prefetching", (0, 4096))

@@ -82,6 +82,24 @@ def ragged_rows(lengths: Any, values: Any, out: Any) -> None:
 
 
 @unchecked
+def classify(values: Any, out: Any) -> int:
+    """Three ways on, and a cursor that waits for the choice."""
+    low = kept = i = 0
+    while i < len(values):
+        value = values[i]
+        if value < 3:
+            low += 1
+            i += 1
+        elif value > 4:
+            i += 2
+        else:
+            out[kept & 255] = i
+            kept += 1
+            i += 1
+    return low
+
+
+@unchecked
 def short_loops(trips: int, turns: int) -> int:
     total = 0
     for _ in range(turns):
@@ -173,7 +191,11 @@ def _benchmarks(caches: Mapping[str, Mapping[str, int]]) -> Iterator[tuple[str, 
     yield "forwarding", Benchmark(tally, lambda: (np.zeros(8, np.int32), np.zeros(1000, np.int8), 500))
     yield "penalty:branches", Benchmark(branches, partial(_bits, turns, turns))
     yield "penalty:loops", Benchmark(ragged_rows, partial(_rows, turns // 4))
-    for period in (1 << 10, 1 << 12, 1 << 14):
+    yield (
+        "penalty:choices",
+        Benchmark(classify, lambda: ((_shuffled(turns, 4) % 8).astype(np.int8), np.ones(256, np.int32))),
+    )
+    for period in (1 << 10, 1 << 12, 1 << 14, 1 << 16):
         yield f"patterns:{period}", Benchmark(branches, partial(_bits, period, 2 * turns))
     for trips in (12, 24, 48, 96, 192):
         yield f"history:{trips}", Benchmark(short_loops, partial(lambda n: (n, 2 * turns // n), trips))
@@ -182,16 +204,18 @@ def _benchmarks(caches: Mapping[str, Mapping[str, int]]) -> Iterator[tuple[str, 
     in_page, inside = PAGE // line, 0
     for level, cache in caches.items():
         # Well past the level inside, and well within this one.
-        size = max(min(4 * inside, cache["size"] // 2) if inside else cache["size"] // 4, PAGE)
+        size = max(min(3 * inside, cache["size"] // 2) if inside else cache["size"] // 4, PAGE)
         pages, inside = size // PAGE, cache["size"]
         lines = pages * in_page
-        yield f"{level} latency", _chase(lines, pages, line, max(12 * lines, turns))
+        yield f"{level} latency", _chase(lines, pages, line, max(40 * lines, turns))  # so that the cold pass is little
         if level != "L1":
             yield f"{level} bandwidth", Benchmark(scan, partial(_lines, size, line, max(turns // lines, 12)))
     lines = 1 << max(4 * caches["L1"]["size"] // line - 1, 2047).bit_length()
     for pages in (64, 128, 256):
         yield f"TLB reach:{pages}", _chase(lines, max(pages, lines // in_page), line, turns)
     yield "TLB miss", _chase(lines, 512, line, turns)
+    for pages in (768, 1536, 3072):
+        yield f"TLB2 reach:{pages}", _chase(3072, pages, line, turns // 2)
     yield "page walk", _chase(8192, 8192, line, turns // 2)
     # Caches start cold, so one pass over sparse lines goes to memory every time.
     yield "memory latency", _chase(1 << 14, 1 << 12, line, 1 << 14)

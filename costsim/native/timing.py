@@ -40,7 +40,10 @@ def _ballast() -> Any:
 
 
 def empty_the_caches() -> None:
-    np.add(_ballast(), 1, out=_ballast())
+    """Each part is used several times: a last level may keep its old lines against those that are used but once."""
+    for part in np.array_split(_ballast(), 24):
+        for _ in range(3):
+            part += 1
 
 
 class Trial:

@@ -7,6 +7,7 @@ miners:
   - toppi:threshold=fixed
   - toppi:shortcut=off
   - toppi:threshold=fixed,shortcut=off
+  - toppi:layout=tables
   - tfp
 machines: xeon-e5-1650
 sweeps:

@@ -12,6 +12,7 @@ VARIANTS = {
     "toppi:threshold=fixed": ("without dynamic threshold adjustment", "5×, out of memory, 1.53×"),
     "toppi:shortcut=off": ("without prefix short-cutting", "1.04×, 6×, 1.29×"),
     "toppi:threshold=fixed,shortcut=off": ("without both", "62×, out of memory, 2×"),
+    "toppi:layout=tables": ("on tables, without bit vectors", ""),
     "tfp": ("the baseline, `tfp`", ""),
 }
 
@@ -38,8 +39,9 @@ A cell is millions of ticks, and the ratio to TopPI.
 {table(["", *columns, "the slides, k = 50: Tickets, Clients, LastFM"], rows)}
 
 The slides' datasets have 1.2 to 291 million transactions and 0.2 to 1.2 million items, so their ratios are context, not
-a target. The baseline here is a strong one: it has TopPI's own search, an index of each item's transactions, and a
-threshold from the item's most frequent companions. It differs only in searching once for each item.
+a target. The baseline here is a strong one: it has an index of each item's transactions, and a threshold from the
+item's most frequent companions. It differs from toppi on tables only in searching once for each item. The
+rest of toppi's lead comes from bit vectors, and from checking closures without counting the excluded items.
 """
     write_report("toppi.md", text.rstrip())
 

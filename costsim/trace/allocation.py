@@ -15,11 +15,12 @@ from costsim.trace.values import Array, ArrayKind, Clash, Scalar, Tuple, Value, 
 _WORDS = ArrayKind(np.dtype(np.int64), 1)
 _RUN = Array(ArrayKind(heap.RUN, 0), "run_p")
 _ARENA = Array(_WORDS, "run_p", ("0",), ("8",))
+_SERIAL = f"get_i(run_p, {heap.RUN.fields['serial'][1]})"  # type: ignore[index]
 MARK = "mark_i"
 
 
 def set_mark(fn: Function) -> None:
-    fn.root.assign(MARK, f"get_i(run_p, {heap.RUN.fields['serial'][1]})")  # type: ignore[index]
+    fn.root.assign(MARK, _SERIAL)
 
 
 def allocate(fn: Function, shape: Value, dtype: np.dtype[Any]) -> Array:
@@ -66,5 +67,8 @@ def sweep(fn: Function, kept: Iterable[Value | Clash]) -> None:
     parts = (part for value in kept if not isinstance(value, Clash) for part in walk(value))
     pointers = dict.fromkeys(part.pointer for part in parts if isinstance(part, Array))
     offsets = [f"distance({pointer}, run_p)" for pointer in pointers if pointer not in fn.borrowed]
+    block = fn.path.block
+    fn.path.block = block.open(f"if {_SERIAL} != {MARK}:")  # else nothing has been made since the kernel began
     listed = Array(_WORDS, fn.box("i" * len(offsets), offsets), (str(len(offsets)),), ("8",))
     fn.program.call(fn, heap.sweep, [_RUN, _ARENA, Scalar("i", MARK), listed], untraced=True)
+    fn.path.block = block

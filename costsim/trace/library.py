@@ -16,11 +16,12 @@ def fill(target: Any, value: Any) -> None:
 
 @kernel(inline=True, checked=False)
 def copy(target: Any, source: Any, backwards: bool) -> None:
-    at = select(backwards, len(target) - 1, 0)
-    step = select(backwards, -1, 1)
-    for _ in range(len(target)):
-        target[at] = source[at]
-        at += step
+    if backwards:
+        for i in range(len(target) - 1, -1, -1):
+            target[i] = source[i]
+    else:
+        for i in range(len(target)):
+            target[i] = source[i]
 
 
 @kernel(inline=True, checked=False)
@@ -85,15 +86,17 @@ def _partition(values: Any, low: int, high: int, seed: int) -> None:
     while high - low >= SHORT_RUN:
         seed = seed * 6364136223846793005 + 1442695040888963407
         pivot = values[low + (seed >> 16 & 0xFFFFFFFFFFFF) % (high - low)]
-        left, right = low, high
-        while left <= right:
-            while values[left] < pivot:
-                left += 1
-            while pivot < values[right]:
-                right -= 1
-            if left <= right:
-                values[left], values[right] = values[right], values[left]
-                left += 1
-                right -= 1
-        _partition(values, low, right, seed)
-        low = left
+        left = _gather(values, low, high, pivot, "less")
+        _partition(values, low, left - 1, seed)
+        low = left if left > low else _gather(values, low, high, pivot, "equal")
+
+
+@kernel(inline=True, checked=False)
+def _gather(values: Any, low: int, high: int, pivot: Any, which: str) -> int:
+    """Move to the front the values less than the pivot, or else those no greater, without a branch on any."""
+    for i in range(low, high + 1):
+        value = values[i]
+        values[i] = values[low]
+        values[low] = value
+        low += value < pivot if which == "less" else value <= pivot
+    return low

@@ -55,10 +55,10 @@ def choose_items(search: Search, table: Table, kinds: int, total: int, held: int
         if count == total:
             search.perfect[held] = table.names[item]
             held += 1
-        elif count >= search.support:
+        else:
             rank = search.direction * count if search.reorder == "on" else 0
             search.keys[size] = rank << 32 | int(item)
-            size += 1
+            size += count >= search.support
     if size > 1:
         search.keys[:size].sort()
     names = np.empty(size, np.int32)

@@ -5,10 +5,11 @@ from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 
-from costsim import Database, Listing, ListingMiner, Switch, Workers, kernel
+from costsim import Database, Listing, ListingMiner, Lists, Switch, Workers, kernel
 
-from .lists import deal
-from .search import Rules, search_branches
+from .branch import Rules
+from .lists import Logs, deal
+from .search import search_branches
 
 K = Annotated[int, range(1, 100_001), "how many closed sets to list for each item"]
 
@@ -17,6 +18,7 @@ class TopPIOptions(NamedTuple):
     k: K = 10
     threshold: Annotated[Literal["dynamic", "fixed"], "raise the support of each branch as the lists allow"] = "dynamic"
     shortcut: Annotated[Switch, "when pruning, skip the prefix of items known to have better lists"] = "on"
+    layout: Annotated[Literal["auto", "vectors", "tables"], "bit vectors suit sparse data, and tables dense"] = "auto"
 
 
 class TFPOptions(NamedTuple):
@@ -26,16 +28,20 @@ class TFPOptions(NamedTuple):
 @kernel
 def top_per_item(db: Database, support: int, target: str, rules: Rules) -> Listing:
     bars = np.zeros(db.item_count(), np.int64)
-    log, sets = search_branches(db, db.covers(), support, rules, bars, 0, 1)
-    return deal(log, sets, bars, rules.k, rules.scope)
+    log, latest = search_branches(db, db.covers(), support, rules, bars, 0, 1)
+    starts = np.zeros(2, np.int64)
+    starts[1] = len(log)
+    return deal(Logs(Lists(log, starts), latest), bars, rules.k)
 
 
 def spread(db: Database, support: int, target: str, rules: Rules, workers: Workers) -> Listing:
     """The threads take the branches in rotation."""
     covers, bars = db.covers(), np.zeros(len(db.supports), np.int64)
     calls = [(db, covers, support, rules, bars, first, workers.count) for first in range(workers.count)]
-    logs, sets = zip(*workers.map(search_branches, calls), strict=True)
-    return deal(np.concatenate(logs), sum(sets), bars, rules.k, rules.scope)
+    logs, latest = zip(*workers.map(search_branches, calls), strict=True)
+    return deal(
+        Logs(Lists(np.concatenate(logs), np.cumsum([0, *map(len, logs)])), np.concatenate(latest)), bars, rules.k
+    )
 
 
 _declare = partial(
@@ -50,10 +56,10 @@ _declare = partial(
 TOPPI = _declare(
     "The k most frequent closed sets of each item, in one pruned search",
     TopPIOptions(),
-    settle=lambda options, *_: Rules(options.k, "every item", options.threshold, options.shortcut),
+    settle=lambda options, *_: Rules(options.k, "every item", options.threshold, options.shortcut, options.layout),
 )
 TFP = _declare(
     "The same lists, by a top-k search of each item's own transactions",
     TFPOptions(),
-    settle=lambda options, *_: Rules(options.k, "its own", "dynamic", "off"),
+    settle=lambda options, *_: Rules(options.k, "its own", "dynamic", "off", "tables"),
 )

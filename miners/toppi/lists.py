@@ -8,13 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from costsim import Array, Listing, Lists, Role, kernel
+from costsim import Array, LimitError, Listing, Lists, Role, kernel
 
-from ..arrays import grown, identity
+from ..arrays import grown
 
 LAST_BRANCH = (1 << 31) - 1
-_FIELDS = 3  # before a set's items in a log: its support, its branch and its length
-CURSOR = np.dtype([("used", np.int64), ("sets", np.int64)])
+# A set in a log is its support, branch and length; its items; and a link for each item that took it.
+# A link is the place of the set, and of that item's link before, or 0.
+_FIELDS = 3
+LONGEST_LOG = (1 << 30) - 1
+_CURSOR = np.dtype([("used", np.int64)])
 
 
 @kernel(inline=True)
@@ -36,7 +39,9 @@ class Heaps(NamedTuple):
 
     bars: Array
     ranks: Array  # of one thread: for each item a heap of k, lowest first
-    cursor: Any  # in that thread's log
+    empty: Array  # places in each heap
+    latest: Array  # a row with each item's last link in that thread's log
+    cursor: Any
 
     @kernel(inline=True, checked=False)
     def raise_bar(self, item: int, bar: int) -> None:
@@ -48,7 +53,8 @@ class Heaps(NamedTuple):
         if rank <= self.bars[item]:
             return False
         heap = self.ranks[item]
-        place, child = 0, 1
+        self.empty[item] = place = max(self.empty[item] - 1, 0)  # a heap fills from its leaves
+        child = 2 * place + 1
         while child < len(heap):
             child += int(heap[min(child + 1, len(heap) - 1)] < heap[child])
             if heap[child] >= rank:
@@ -59,73 +65,93 @@ class Heaps(NamedTuple):
         self.raise_bar(item, heap[0])
         return True
 
-    @kernel(checked=False)
-    def keep(self, log: Array, items: Array, support: int, branch: int) -> Array:
-        """Append a set to the log, which may have to grow."""
-        used = int(self.cursor["used"])
-        end = used + _FIELDS + len(items)
-        if end > len(log):
-            log = grown(log, used, end)
-        log[used], log[used + 1], log[used + 2] = support, branch, len(items)
-        log[used + _FIELDS : end] = items
-        log[used + _FIELDS : end].sort()
-        self.cursor["used"] = end
-        self.cursor["sets"] += 1
+    @kernel(inline=True, checked=False)
+    def enter(self, log: Array, owners: Array, items: Array, support: int, branch: int) -> Array:
+        """Offer a set to the lists of `owners`, and log it if any takes it. Returns the log, which may have grown."""
+        at = int(self.cursor["used"])
+        first = link = at + _FIELDS + len(items)
+        if first + 2 * len(owners) > len(log):
+            if at > LONGEST_LOG:
+                raise LimitError("one thread has found 4 GiB of sets: lower k, or raise the support")
+            log = grown(log, at, first + 2 * len(owners))
+        for owner in owners:
+            if self.offer(owner, rank_of(support, branch)):
+                log[link], log[link + 1] = at, self.latest[0, owner]
+                self.latest[0, owner] = link
+                link += 2
+        if link > first:
+            log[at], log[at + 1], log[at + 2] = support, branch, len(items)
+            log[at + _FIELDS : first] = items
+            log[at + _FIELDS : first].sort()
+            self.cursor["used"] = link
         return log
 
 
-@kernel(inline=True, checked=False)
-def _items(log: Array, at: int) -> Array:
-    return log[at + _FIELDS : at + _FIELDS + log[at + 2]]
+@kernel
+def empty_heaps(bars: Array, k: int) -> Heaps:
+    ranks, empty = np.zeros((len(bars), k), np.int64), np.full(len(bars), k, np.int32)
+    return Heaps(bars, ranks, empty, np.zeros((1, len(bars)), np.int32), np.zeros(1, _CURSOR)[0])
 
 
-@kernel(inline=True, checked=False)
-def _owners(log: Array, at: int, scope: str) -> Array:
-    """The items in whose lists a logged set may be."""
-    if scope == "every item":
-        return _items(log, at)
-    else:
-        return log[at + 1 : at + 2]
+class Logs(NamedTuple):
+    """What the threads found."""
+
+    logs: Lists
+    latest: Array  # a row for each thread
+
+    @kernel(inline=True, checked=False)
+    def rank(self, at: int) -> int:
+        return rank_of(self.logs.values[at], self.logs.values[at + 1])
+
+    @kernel(inline=True, checked=False)
+    def items(self, at: int) -> Array:
+        return self.logs.values[at + _FIELDS : at + _FIELDS + self.logs.values[at + 2]]
+
+    @kernel(checked=False)
+    def taken_by(self, owner: int, bar: int, places: Array) -> int:
+        """Find the sets that an item took and that reach its final bar, latest first. Returns how many."""
+        size = 0
+        for thread, link in enumerate(self.latest[:, owner]):
+            log = self.logs.row(thread)
+            while link != 0:
+                places[size] = at = self.logs.starts[thread] + log[link]
+                size += self.rank(at) >= bar
+                link = log[link + 1]
+        return size
 
 
 @kernel(phase="collect", checked=False)
-def deal(log: Array, sets: int, bars: Array, k: int, scope: str) -> Listing:
-    """Give each item the k best of the logged sets."""
-    # An entry is a set that reached the final bar of one of its owners.
-    owners, places = np.empty(len(log), np.int32), np.empty(len(log), np.int64)
-    at = size = room = 0
-    for _ in range(sets):
-        rank = rank_of(log[at], log[at + 1])
-        for owner in _owners(log, at, scope):
-            owners[size], places[size] = owner, at
-            reached = int(rank >= bars[owner])
-            size += reached
-            room += reached * (1 + log[at + 2])
-        at += _FIELDS + int(log[at + 2])
-    entries = Lists(owners[:size], identity(size + 1)).transpose(len(bars))
-
-    tokens, starts, supports = np.empty(room, np.int64), np.zeros(size + 1, np.int64), np.empty(size, np.int32)
-    best, ranks = np.empty(min(k, size) + 1, np.int64), np.empty(min(k, size) + 1, np.int64)
-    lines = used = 0
-    for owner in range(len(bars)):
-        held = 0
-        for entry in entries.row(owner):  # an insertion sort, as they were found in nearly this order
-            at, slot = places[entry], held
-            rank = rank_of(log[at], log[at + 1])
+def deal(found: Logs, bars: Array, k: int) -> Listing:
+    """Give each item the k best of the sets that it took."""
+    most = len(found.logs.values) // 2 + 1
+    places, chosen, ends = np.empty(most, np.int64), np.empty(most, np.int64), np.empty(len(bars), np.int64)
+    ranks = np.empty(k + 1, np.int64)
+    lines = room = 0
+    for owner, bar in enumerate(bars):
+        best, held = chosen[lines:], 0
+        for at in reversed(places[: found.taken_by(owner, bar, places)]):
+            slot, rank = held, found.rank(at)  # an insertion sort, as they were found in nearly this order
             while slot > 0 and ranks[slot - 1] < rank:
                 best[slot], ranks[slot] = best[slot - 1], ranks[slot - 1]
                 slot -= 1
             best[slot], ranks[slot] = at, rank
             held = min(held + 1, k)
         for at in best[:held]:
+            room += 1 + len(found.items(at))
+        ends[owner] = lines = lines + held
+
+    tokens, starts, supports = np.empty(room, np.int64), np.zeros(lines + 1, np.int64), np.empty(lines, np.int32)
+    line = used = 0
+    for owner, end in enumerate(ends):
+        for at in chosen[line:end]:
             tokens[used] = owner * Role.COUNT + Role.OWNER
             role = Role.FIRST
-            for item in _items(log, at):
+            for item in found.items(at):
                 used += 1
                 tokens[used] = int(item) * Role.COUNT + role
                 role = Role.NEXT
             used += 1
-            supports[lines] = log[at]
-            lines += 1
-            starts[lines] = used
-    return Listing(Lists(tokens[:used], starts[: lines + 1]), supports[:lines])
+            supports[line] = found.logs.values[at]
+            line += 1
+            starts[line] = used
+    return Listing(Lists(tokens, starts), supports)

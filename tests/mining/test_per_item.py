@@ -13,7 +13,11 @@ import costsim
 from costsim.cli import main
 from costsim.mining.verify import brute_force
 
-VARIANTS = ["toppi", "toppi:threshold=fixed", "toppi:shortcut=off", "toppi:threshold=fixed,shortcut=off", "tfp"]
+VARIANTS = [
+    f"toppi:layout={layout}{rules}"
+    for layout in ("vectors", "tables")
+    for rules in ("", ",threshold=fixed", ",shortcut=off", ",threshold=fixed,shortcut=off")
+] + ["toppi", "tfp"]
 BASKETS = st.lists(st.sets(st.integers(0, 7)), max_size=16).map(lambda rows: [*map(sorted, rows), [0]])
 
 
@@ -31,11 +35,16 @@ def with_k(spec, k):
 
 
 @pytest.mark.parametrize("spec", VARIANTS)
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(BASKETS, st.integers(1, 3), st.integers(1, 7), st.integers(1, 3))
 def test_lists_agree_with_brute_force(spec, baskets, support, k, jobs):
     with costsim.plain_python():
         assert list(costsim.mine(baskets, support, with_k(spec, k), jobs=jobs)) == expected_lists(baskets, support, k)
+
+
+def test_vectors_of_several_words_agree_with_tables(plain):
+    data = costsim.generate(transactions=300, length=4, items=14, patterns=6)
+    assert list(costsim.mine(data, miner="toppi:layout=vectors,k=40")) == list(costsim.mine(data, miner="tfp:k=40"))
 
 
 def test_traced_lists_agree_with_brute_force():

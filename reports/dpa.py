@@ -26,7 +26,7 @@ class Trial:
         self.ballots: dict[int, Ballot] = {}
 
     def plan(self, partitions: int, beta: float) -> Plan:
-        return settle(Options(partitions, beta), self.support, self.data.transactions)
+        return settle(Options(partitions, beta), self.support, self.data)
 
     def ballot(self, partitions: int) -> Ballot:
         if partitions not in self.ballots:

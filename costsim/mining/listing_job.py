@@ -62,7 +62,7 @@ def listing_call(
 ) -> tuple[Callable[..., Totals], tuple[Any, ...], Callable[[Workers], Totals] | None]:
     """The kernel, its arguments, and the way to do the same with workers, if the miner has one."""
     if miner.settle:
-        options = miner.settle(options, support, dataset.transactions)
+        options = miner.settle(options, support, dataset)
     transactions = Lists(dataset.items, dataset.starts), len(dataset.labels)
     data = customers_of(dataset) if isinstance(dataset, Sequences) else transactions
 

@@ -4,9 +4,12 @@ Numba types and lowers each function. They are then linked and optimised once, a
 optimise every callee again for each of its callers.
 """
 
+import contextlib
+import gc
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from types import FunctionType
 from typing import Any
 
@@ -143,12 +146,28 @@ def _lower(function: FunctionType, library: _Collector) -> Any:
     return module
 
 
+@contextlib.contextmanager
+def _hurried() -> Iterator[None]:
+    """A third of Numba's time goes on collecting garbage, and on typing the same few operations again and again."""
+    context, collecting = cpu_target.typing_context, gc.isenabled()
+    resolve = cache(partial(context.resolve_function_type, kws={}))
+    plain = context.resolve_function_type
+    context.resolve_function_type = lambda f, args, kws: plain(f, args, kws) if kws else resolve(f, tuple(args))
+    gc.disable()
+    try:
+        yield
+    finally:
+        del context.resolve_function_type
+        if collecting:
+            gc.enable()
+
+
 def compile_object(text: str, path: str, target_machine: Any, entry: str) -> bytes:
     """Compile a generated module to an object file that exports its `entry` function under the given name."""
     names: dict[str, Any] = {"__name__": "kernels"}
     exec(compile(text, path, "exec"), names)
     functions = [value for value in names.values() if isinstance(value, FunctionType)]
-    with global_compiler_lock:
+    with global_compiler_lock, _hurried():
         cpu_target.target_context.refresh()
         names.update({function.__name__: _caller(function) for function in functions}, inf=math.inf, nan=math.nan)
         for name in {name for function in functions for name in function.__code__.co_names} - names.keys():

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from costsim.trace import allocation
 from costsim.trace.function import DeadEnd, Function
-from costsim.trace.tracer import REGISTER_CODES, REGISTERS
+from costsim.trace.tracer import FIND_STATE, REGISTER_CODES, REGISTERS
 from costsim.trace.values import (
     Array,
     Refusal,
@@ -55,6 +55,7 @@ def write_header(fn: Function) -> None:
     inline = {True: "always", False: "never", None: "maybe"}[variant.kernel.inline]
     fn.root.header = f"def {variant.name}({', '.join(parameters)}) -> ({returned!r}, {inline!r}, {boxes}):"
     allocation.set_mark(fn)
+    fn.root.assign(*FIND_STATE)
     # Numba renames a variable that is assigned in a block which every path passes, such as a loop's only exit, and
     # misreads the loop's later lines. With a second way out, no block is one.
     fn.path.block = fn.root.open("if rarely(False):")

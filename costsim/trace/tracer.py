@@ -41,7 +41,8 @@ CALL_UOPS, RECURSION_UOPS = 4, 40  # and one for each argument
 # The core's state that is too busy to keep in memory.
 REGISTERS = ["now_r", "order_i", "history_i"]
 REGISTER_CODES = "rii"
-_STATE = Array(ArrayKind(STATE, 0), f"step(run_p, {STATE_OFFSET}, 1)")
+_STATE = Array(ArrayKind(STATE, 0), "state_p")
+FIND_STATE = _STATE.pointer, f"step(run_p, {STATE_OFFSET}, 1)"
 _NOW, _HISTORY = Scalar("r", "now_r"), Scalar("i", "history_i")
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 
-from costsim import Array, Customers, InputError, Listing, Workers, kernel
+from costsim import Array, Customers, Dataset, InputError, Listing, Workers, kernel
 
 from .apriori_all import find_sequences
 from .counting import count_sequences, transform
@@ -30,7 +30,8 @@ class Plan(NamedTuple):
     placement: str
 
 
-def settle(options: Options, support: int, customers: int) -> Plan:
+def settle(options: Options, support: int, data: Dataset) -> Plan:
+    customers = data.transactions
     if not 0 <= options.beta <= 1:
         raise InputError(f"dpa: beta is a share from 0 to 1, such as 0.6, not {options.beta:g}")
     # The smallest partition must hold more than customers / support.

@@ -5,11 +5,12 @@ from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 
-from costsim import Database, Listing, ListingMiner, Lists, Switch, Workers, kernel
+from costsim import Database, Dataset, Listing, ListingMiner, Lists, Switch, Workers, kernel
 
 from .branch import Rules
 from .lists import Logs, deal
 from .search import search_branches
+from .vectors import is_sparse
 
 K = Annotated[int, range(1, 100_001), "how many closed sets to list for each item"]
 
@@ -44,6 +45,11 @@ def spread(db: Database, support: int, target: str, rules: Rules, workers: Worke
     )
 
 
+def settle(options: TopPIOptions, support: int, data: Dataset) -> Rules:
+    layout = options.layout if options.layout != "auto" else "vectors" if is_sparse(data) else "tables"
+    return Rules(options.k, "every item", options.threshold, options.shortcut, layout)
+
+
 _declare = partial(
     ListingMiner,
     top_per_item,
@@ -56,7 +62,7 @@ _declare = partial(
 TOPPI = _declare(
     "The k most frequent closed sets of each item, in one pruned search",
     TopPIOptions(),
-    settle=lambda options, *_: Rules(options.k, "every item", options.threshold, options.shortcut, options.layout),
+    settle=settle,
 )
 TFP = _declare(
     "The same lists, by a top-k search of each item's own transactions",

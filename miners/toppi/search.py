@@ -10,7 +10,7 @@ from ..lcm.search import Search, choose_items, new_search, reduce_closed, whole_
 from ..lcm.table import Occurrences, count_items
 from .branch import UNREACHABLE, Branch, Rules
 from .lists import empty_heaps
-from .vectors import Cover, is_sparse, search_vectors
+from .vectors import Cover, search_vectors
 
 BITS = 0  # the tables are small and sparse, so no item is worth keeping in a bitmap
 
@@ -59,14 +59,13 @@ def search_branches(
     heaps = empty_heaps(bars, rules.k)
     supports, marks = np.empty(items, np.int32), np.full(db.transaction_count() + 1, -1, np.int32)
     stamps, names, log = np.zeros(items, np.int64), identity(items), identity(0)
-    sparse = is_sparse(db)
     for item in range(first, items, step):
         # Only more frequent items are added, so each set is met once.
         branch = Branch(item, names[item : item + 1], rules, heaps, supports, marks)
         found = Occurrences(table, covers.row(item), item)
         if rules.scope == "its own":
             log = expand(branch, search, outsiders, found._replace(last=items), nothing, 0, log)
-        elif rules.layout == "vectors" or (rules.layout == "auto" and sparse):
+        elif rules.layout == "vectors":
             log = search_vectors(branch, search, Cover(found, stamps), log)
         else:
             search.perfect[0] = item

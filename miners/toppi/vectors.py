@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costsim import Array, Database, kernel, popcount, trailing_zeros
+from costsim import Array, Dataset, kernel, popcount, trailing_zeros
 
 from ..lcm.search import Search, choose_items
 from ..lcm.table import DROPPED, Occurrences, Tally
@@ -23,13 +23,10 @@ FEW_SHARED = 4  # baskets from shops share under 1, and rows of attributes over 
 LATEST = 0  # where `stamps` keeps the last one given out: item 0 comes after no other, so it needs none
 
 
-@kernel
-def is_sparse(db: Database) -> bool:
+def is_sparse(data: Dataset) -> bool:
     """Whether two transactions share so few items, on average, that a closure is soon settled."""
-    pairs = 0.0
-    for support in db.supports:
-        pairs += float(support) * float(support)
-    return pairs < FEW_SHARED * float(db.transaction_count()) * float(db.transaction_count())
+    supports = np.bincount(data.items).astype(float)
+    return bool(np.square(supports).sum() < FEW_SHARED * data.transactions**2)
 
 
 class Cover(NamedTuple):

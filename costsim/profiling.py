@@ -15,7 +15,7 @@ from costsim.machine.load import load_machine
 from costsim.machine.schema import Machine
 from costsim.sim.assembly import Sites
 from costsim.sim.assembly import share_key as share_key
-from costsim.sim.predictors import PREDICTORS, static
+from costsim.sim.predictors import PREDICTORS
 from costsim.sim.simulation import Simulation
 from costsim.sim.state import ORDER_STEP, STATE, STATE_OFFSET
 from costsim.trace.calls import result_codes
@@ -82,12 +82,19 @@ def profile_many(
     return [profiles[machine] for machine in machines]
 
 
-def code_hash(kernel: Any, args: Sequence[Any]) -> str:
-    """A digest of the code that a call would run: not of comments, paths or the host."""
+def code_hash(kernel: Any, args: Sequence[Any], machine: Machine) -> str:
+    """A digest of the code that a call would run: not of comments, paths or the host.
+
+    It is the same for every machine. Naming the one that will run the call saves rewriting it twice.
+    """
     kernel, args = unbind(kernel, args)
-    program = rewrite(kernel, bind(kernel, args, {}), TRACED, static.mispredicts)  # type: ignore[arg-type]
+    program = _traced(kernel, bind(kernel, args, {}), machine)
     work = [[(place.phase, *item) for (place, _), *item in segment.work.items()] for segment in program.tables.segments]
-    return hashlib.sha256(repr((program.text, work, _sites(program.tables).branches)).encode()).hexdigest()
+    return hashlib.sha256(repr((program.own_text(), work, _sites(program.tables).branches)).encode()).hexdigest()
+
+
+def _traced(kernel: Kernel, args: Sequence[Any], machine: Machine) -> Program:
+    return rewrite(kernel, args, TRACED, PREDICTORS[machine.predictor.kind].mispredicts)
 
 
 def _sites(tables: Tables) -> Sites:
@@ -100,7 +107,7 @@ def _sites(tables: Tables) -> Sites:
 def _execute(
     kernel: Kernel, args: Sequence[Any], machines: list[Machine], progress: Progress, writes: bool
 ) -> list[Profile]:
-    program = rewrite(kernel, args, TRACED, PREDICTORS[machines[0].predictor.kind].mispredicts)
+    program = _traced(kernel, args, machines[0])
     tables = program.tables
     compiled(program, lambda: progress("compiling", 0))
     call = IsolatedCall(program, args)

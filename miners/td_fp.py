@@ -1,6 +1,7 @@
 """TD-FP-growth (Wang, Tang, Han and Liu): one tree, whose counts and links are reused from the top down."""
 
 from collections.abc import Callable
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,10 @@ from .fp_tree import ROOT, FpTree, build_tree
 NODE = np.dtype([("item", np.int32), ("parent", np.int32), ("count", np.int32), ("link", np.int32)])
 ENTRY = np.dtype([("support", np.int32), ("head", np.int32)])  # of a header table
 END = ROOT  # of a chain of links: the root is on none
+
+
+class Options(NamedTuple):
+    aggregate: Annotated[Literal["climb", "levels"], "take each count to the root, or up a level at a time"] = "climb"
 
 
 @kernel(checked=False)
@@ -50,32 +55,48 @@ def build(db: Database, layout: Callable[[FpTree, Array], Array]) -> tuple[Array
             addresses[tree.parents[i]],
             tree.counts[i],
         )
+    return nodes, link_all(nodes, db.item_count())
 
-    header = np.zeros(db.item_count(), ENTRY)
+
+@kernel(checked=False)
+def link_all(nodes: Array, items: int) -> Array:
+    """The header table of the whole tree."""
+    header = np.zeros(items, ENTRY)
     for address in range(len(nodes) - 1, ROOT, -1):
         node = nodes[address]
         entry = header[node["item"]]
         node["link"], entry["head"] = entry["head"], address
         entry["support"] += node["count"]
-    return nodes, header
+    return header
 
 
 @kernel(inline=True, checked=False)
-def climb(nodes: Array, address: int, count: int, header: Array) -> None:
-    """Add `count` to a node and its ancestors, and link those that had none into `header`."""
-    while address != ROOT:
-        node = nodes[address]
-        entry = header[node["item"]]
-        before = node["count"]
-        if before == 0:
-            node["link"], entry["head"] = entry["head"], address
-        node["count"] = before + count
-        entry["support"] += count
-        address = node["parent"]
+def add(nodes: Array, address: int, count: int, header: Array) -> int:
+    """Add `count` to a node, and link it into `header` if it had none. Returns its parent."""
+    node = nodes[address]
+    entry = header[node["item"]]
+    before = node["count"]
+    if before == 0:
+        node["link"], entry["head"] = entry["head"], address
+    node["count"] = before + count
+    entry["support"] += count
+    return node["parent"]
+
+
+@kernel(inline=True, checked=False)
+def pass_up(nodes: Array, header: Array) -> None:
+    """From the last item to the first, add each linked node's count to its parent."""
+    for entry in reversed(header):
+        address = entry["head"]
+        while address != END:
+            node = nodes[address]
+            if node["parent"] != ROOT:
+                add(nodes, node["parent"], node["count"], header)
+            address = node["link"]
 
 
 @kernel(checked=False)
-def grow(nodes: Array, header: Array, support: int, out: Output) -> None:
+def grow(nodes: Array, header: Array, support: int, out: Output, options: Options) -> None:
     """Leaves the nodes of `header` with a count of 0, so those above an item are free when its turn comes."""
     for item in range(len(header)):
         item_support, address = header[item]["support"], header[item]["head"]
@@ -84,27 +105,33 @@ def grow(nodes: Array, header: Array, support: int, out: Output) -> None:
         while address != END:
             node = nodes[address]
             if frequent:
-                climb(nodes, node["parent"], node["count"], conditional)
+                above, count = node["parent"], node["count"]
+                while above != ROOT:
+                    above = add(nodes, above, count, conditional)
+                    if options.aggregate == "levels":
+                        break
             node["count"] = 0
             address = node["link"]
         if frequent:
+            if options.aggregate == "levels":
+                pass_up(nodes, conditional)
             out.push(item)
             out.report(item_support)
-            grow(nodes, conditional, support, out)
+            grow(nodes, conditional, support, out, options)
             out.pop()
 
 
 @kernel
-def td_fp_classic(db: Database, support: int, out: Output) -> None:
+def td_fp_classic(db: Database, support: int, out: Output, options: Options) -> None:
     nodes, header = build(db, by_insertion)
-    grow(nodes, header, support, out)
+    grow(nodes, header, support, out, options)
 
 
 @kernel
-def td_fp_compact(db: Database, support: int, out: Output) -> None:
+def td_fp_compact(db: Database, support: int, out: Output, options: Options) -> None:
     nodes, header = build(db, by_item)
-    grow(nodes, header, support, out)
+    grow(nodes, header, support, out, options)
 
 
-CLASSIC = Miner(td_fp_classic, "Top-down FP-growth, with nodes in order of insertion", order="descending")
-COMPACT = Miner(td_fp_compact, "Top-down FP-growth, with each item's nodes together", order="descending")
+CLASSIC = Miner(td_fp_classic, "Top-down FP-growth, with nodes in order of insertion", Options(), order="descending")
+COMPACT = Miner(td_fp_compact, "Top-down FP-growth, with each item's nodes together", Options(), order="descending")

@@ -1,5 +1,6 @@
 """Thin commands over the Python API. Each imports what it needs when it runs, so that `--help` is quick."""
 
+import gc
 import os
 import sys
 from typing import Any
@@ -52,6 +53,8 @@ def _explain(error: Exception) -> tuple[int, str]:
 @click.version_option(package_name="costsim")
 def main() -> None:
     """Run array algorithms written in plain Python on simulated CPUs, and see why one is faster."""
+    gc.set_threshold(100_000)  # importing and rewriting make many objects and little garbage
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin beside ours
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")
 

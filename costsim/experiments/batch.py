@@ -17,6 +17,7 @@ from costsim.errors import CostsimError, InputError
 from costsim.experiments.plan import Task
 from costsim.machine.board import Board
 from costsim.machine.load import Model, to_document
+from costsim.machine.schema import Machine
 from costsim.mining.job import Job, make_job
 from costsim.mining.registry import MinerChoice, find_miner
 from costsim.profiling import COST_RULES, Profile, code_hash, profile_many
@@ -59,6 +60,10 @@ class Batch:
         return choice, make_job(bound, dataset, self.support, self.target, max_patterns=self.max_patterns)
 
 
+def cpu_of(model: Model) -> Machine:
+    return model.host if isinstance(model, Board) else model
+
+
 def share_key(model: Model) -> Hashable:
     """Equal for the models that one execution can serve."""
     if isinstance(model, Board):  # its layout steers the host's work; its times do not
@@ -96,7 +101,7 @@ def _execute(batch: Batch, dataset: Dataset, progress: Progress | None) -> list[
     first = batch.machines[0]
     session = Session(layouts(first), batch.options) if isinstance(first, Board) else None
     choice, job = batch.job(dataset, session)
-    code = code_hash(job.kernel, job.args)
+    code = code_hash(job.kernel, job.args, cpu_of(first))
     if batch.code not in (None, code) or batch.cost_rules != COST_RULES:
         raise InputError(
             "the worker has other code than was planned: the miner was edited meanwhile, or the worker has "
@@ -105,7 +110,7 @@ def _execute(batch: Batch, dataset: Dataset, progress: Progress | None) -> list[
     if (version := f"{code} {batch.options}") not in _verified:
         choice.verify()
         _verified.add(version)
-    cpus = [model.host if isinstance(model, Board) else model for model in batch.machines]
+    cpus = list(map(cpu_of, batch.machines))
     costs = []
     for model, profile in zip(batch.machines, profile_many(job.kernel, job.args, cpus, progress), strict=True):
         whole = with_board(profile, model, session.tally) if session and isinstance(model, Board) else profile

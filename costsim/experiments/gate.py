@@ -43,7 +43,7 @@ def gate(
     digest = hashlib.sha256()
     for part in _content(args):  # before the kernel writes to them
         digest.update(part)
-    code = code_hash(kernel, args)
+    code = code_hash(kernel, args, model)
     found = profile(kernel, *args, machine=model)
     run = Run(
         miner=kernel.__name__,

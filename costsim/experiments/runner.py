@@ -10,7 +10,7 @@ from typing import Any
 
 from costsim.data.dataset import Dataset
 from costsim.errors import CostsimError
-from costsim.experiments.batch import Batch, Cost, Outcome, attempt, explain, share_key
+from costsim.experiments.batch import Batch, Cost, Outcome, attempt, cpu_of, explain, share_key
 from costsim.experiments.plan import Task, miner_file
 from costsim.experiments.results import Failure, Results, Run
 from costsim.experiments.store import Store
@@ -71,7 +71,7 @@ class Runner:
             if self.store:
                 try:
                     _, job = batch.job(first.dataset)
-                    batch = replace(batch, code=code_hash(job.kernel, job.args))
+                    batch = replace(batch, code=code_hash(job.kernel, job.args, cpu_of(first.machine)))
                 except CostsimError as error:
                     ends |= {number: self._fail(tasks[number], error) for number in numbers}
                     continue

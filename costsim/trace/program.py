@@ -8,7 +8,6 @@ from typing import Any
 
 from costsim.errors import KernelError
 from costsim.trace import calls, library
-from costsim.trace.code import Block
 from costsim.trace.function import Function
 from costsim.trace.kernel import Kernel
 from costsim.trace.source import Place
@@ -68,7 +67,14 @@ class Program:
         self.root = self._variant(kernel, kinds, build, kernel.phase or DEFAULT_PHASE, None)
         self.variants = _reachable(self.root)
         self.tables = Tables([variant.function.tracer for variant in self.variants], kinds)
+        self._texts = [self.tables.number(at, each.function.root.render()) for at, each in enumerate(self.variants)]
         self.text = self._render()
+
+    def own_text(self) -> str:
+        """The traced functions alone, without the probes, and numbered as if there were none."""
+        own = {each.name: text for each, text in zip(self.variants, self._texts, strict=True) if each.traced}
+        ranks = {name: str(rank) for rank, name in enumerate(own)}
+        return re.sub(r"\bk\d+_(\w+)(?=\()", lambda call: ranks.get(call[0], "") + call[1], "".join(own.values()))
 
     def is_current(self) -> bool:
         """Whether every global that was read still holds what it did."""
@@ -170,9 +176,7 @@ class Program:
         call = f"{self.root.name}({', '.join(['run_p'] + [out] * (len(results) > 1) + registers + passed)})"
         fn.do(f"put_{results}({out}, 0, {call})" if len(results) == 1 else call)
         fn.do("return 0")
-        blocks: list[Block] = [variant.function.root for variant in self.variants]
-        texts = [self.tables.number(index, block.render()) for index, block in enumerate(blocks)]
-        return "\n\n".join([f"UNROLL = {self.root.build != FAITHFUL}\n", *texts, fn.root.render()])
+        return "\n\n".join([f"UNROLL = {self.root.build != FAITHFUL}\n", *self._texts, fn.root.render()])
 
 
 def _reachable(root: Variant) -> list[Variant]:

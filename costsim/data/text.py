@@ -13,7 +13,7 @@ from typing import Any
 
 from costsim.errors import InputError, LimitError
 
-CHUNK = 1 << 19  # characters read at a time
+CHUNK = 1 << 17  # characters read at a time; with more, malloc gives each temporary array fresh pages
 MAX_LINE = 1 << 26
 
 # Each wraps an open binary file. A gzip file gets no name or time, so the same content is the same bytes.

@@ -12,6 +12,7 @@ from costsim.data.options import Options
 from costsim.data.rows import Ints, Rows, group
 from costsim.data.sequences import by_time
 from costsim.data.table import listing
+from costsim.data.text import tidy
 from costsim.errors import InputError
 
 _BIT = re.compile(r"([01])(?:[.,]0*)?(?:e[+-]?0+)?")
@@ -45,7 +46,7 @@ def find_column(source: str, names: Sequence[Any], wanted: str | int) -> int:
 
 
 def folded(name: object) -> str:
-    return str(name).strip().casefold()
+    return tidy(str(name)).casefold()
 
 
 def long_columns(source: str, names: Sequence[Any], options: Options) -> tuple[list[int], int]:

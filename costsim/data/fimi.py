@@ -11,7 +11,7 @@ from costsim.data.dataset import Dataset, Label
 from costsim.data.lookalikes import are_sequences, refuse_lookalikes
 from costsim.data.rows import BATCH, Collector, to_dataset, typed
 from costsim.data.sequences import as_sequences, split_spmf
-from costsim.data.text import skipped
+from costsim.data.text import skipped, tidy
 from costsim.errors import InputError
 from costsim.trace.kernel import kernel
 from costsim.trace.primitives import select
@@ -56,7 +56,8 @@ def read_fimi(name: str, chunks: Iterable[str], format: str | None) -> Dataset:
         rows = rows._replace(values=_rename(name, rows.values, names))
         notes.append("items are named by the @ITEM lines")
     notes += skipped(comments, "comment line") + skipped(blanks, "blank line")
-    return as_sequences(to_dataset(name, rows._replace(values=typed(rows.values)), notes), bounds)
+    labels = typed([tidy(value) if isinstance(value, str) else value for value in rows.values])
+    return as_sequences(to_dataset(name, rows._replace(values=labels), notes), bounds)
 
 
 def _rename(name: str, values: Sequence[Label], names: dict[str, str]) -> list[str]:

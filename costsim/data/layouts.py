@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from costsim.data import columns
 from costsim.data.dataset import Dataset
@@ -14,6 +15,8 @@ from costsim.data.sequences import as_sequences, rank_times
 from costsim.data.table import EMPTY, SEPARATORS, TITLE_ROWS, Table
 from costsim.data.text import skipped
 from costsim.errors import InputError
+
+_MISSING = {"na", "n/a", "#n/a", "nan", "null", "none", "\\n"}  # as R, spreadsheets, pandas and databases write it
 
 
 def read_layout(table: Table, options: Options) -> Dataset:
@@ -82,11 +85,13 @@ def _long(table: Table, options: Options) -> tuple[Rows, Ints | None, list[str]]
                     "Add --no-header if the first row is data, or else --header"
                 )
     for key, codes in zip(keys, key_codes, strict=True):
-        if (codes == EMPTY).any():
+        if (missing := _missing_keys(table, codes)).any():
             raise InputError(
-                f"{table.name}: {table.quote(body[codes.argmin()])} has no {names[key]!r}, so it is in "
+                f"{table.name}: {table.quote(body[missing.argmax()])} has no {names[key]!r}, so it is in "
                 "no transaction. Fill it in, or remove the row"
             )
+    if len(body) and (items == EMPTY).all():
+        raise InputError(f"{table.name}: column {names[item]!r} is empty. Name the column of items with --item")
     notes = [columns.long_note(names, keys, item), *_skipped(table, body, len(body))]
     moments = None
     if options.time is not None:
@@ -94,6 +99,14 @@ def _long(table: Table, options: Options) -> tuple[Rows, Ints | None, list[str]]
         moments = rank_times(table.name, table.column(body, time), table.texts, options.time_format)
         notes[0] += f", as sequences in the order of {names[time]!r}"
     return *columns.long_rows(key_codes, items, table.texts, moments), notes
+
+
+def _missing_keys(table: Table, codes: Ints) -> NDArray[np.bool_]:
+    """Which cells of a key are empty. Among ids with digits, so is `NA`, whose rows would make one transaction."""
+    marks = [code for code, text in enumerate(table.texts) if text.lower() in _MISSING]
+    ids = np.setdiff1d(codes, [EMPTY, *marks]) if marks else codes[:0]
+    numbered = len(ids) > 0 and all(any(map(str.isdigit, table.texts[code])) for code in ids)
+    return np.isin(codes, [EMPTY, *marks] if numbered else [EMPTY])
 
 
 def _onehot(table: Table, options: Options) -> tuple[Rows, list[str]]:

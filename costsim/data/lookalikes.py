@@ -10,6 +10,8 @@ SAMPLE = 50  # lines
 _SEQUENCE = re.compile(r".*\s-1\s+-2")
 _UTILITIES = re.compile(r"[0-9 ]+:-?[0-9.]+:[-0-9. ]+")
 _CELL_MARK = re.compile(r"[,;\t]")
+_NUMBERS = re.compile(r"[0-9\s,;]+")
+_WORD = re.compile(r"[^\W\d]{2}")
 _PHRASE = re.compile(r"[^\W\d]{2} [^\W\d]{2}")
 
 
@@ -36,6 +38,11 @@ def refuse_lookalikes(name: str, text: str) -> None:
         raise InputError(
             f"{name} looks like a one-hot table. If so, add --format onehot (with --separator ' ' for "
             "spaces); if 0 and 1 are the items, add --format fimi"
+        )
+    if len(lines) > 5 and _WORD.search(lines[0]) and all(map(_NUMBERS.fullmatch, lines[1:])):
+        raise InputError(
+            f"{name} starts with {lines[0]!r:.40}, above lines of numbers. If that is a title, put # before it; "
+            "if it is a header, name the columns with --key and --item; if it is a transaction, add --format fimi"
         )
     bare = [line for line in lines if _CELL_MARK.search(line) and '"' not in line]
     if len(bare) >= 5 and any(map(_PHRASE.search, bare)):

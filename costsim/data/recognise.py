@@ -6,13 +6,15 @@ import numpy as np
 
 from costsim.data.columns import are_flags, flag, long_flags
 from costsim.data.rows import Ints
-from costsim.data.table import EMPTY, Table
+from costsim.data.table import EMPTY, TITLE_ROWS, Table
 from costsim.errors import InputError
 
 MANY_ROWS = 5  # from here on, a table can show a shape in spite of a title, a footer or a gap
 MOST = 0.8
+RARE = 0.001
 
 _NUMBER = re.compile(r"-?[0-9.]+")
+_LETTER = re.compile(r"[^\W\d_]")
 _ITEM_COLUMN = re.compile("item|product|article|desc|sku|stock", re.IGNORECASE)
 _DETAIL_COLUMN = re.compile("price|qty|quantity|amount|categ|^$", re.IGNORECASE)
 _PACKED = re.compile(r"[0-9]+( +[0-9]+)+|.*[|,;\t].*")
@@ -35,6 +37,12 @@ def recognise(table: Table, header: bool | None) -> str:
         raise InputError(
             f"{table.name} could be a long table with no header, an id and an item a row. If so, add "
             "--format long --no-header; if each row is a transaction, add --format baskets"
+        )
+    if header is None and (titles := _count_titles(table)):
+        skip = "remove it, or add --format baskets --header" if titles == 1 else f"remove the first {titles} such rows"
+        raise InputError(
+            f"{table.name}: {table.quote(table.filled[0])} may be a title, as no other row has its text. "
+            f"If so, {skip}; if it is a transaction, add --format baskets"
         )
     return "baskets"
 
@@ -73,9 +81,7 @@ def _all_one_width(table: Table) -> bool:
 def _recurring(table: Table, row: int, ignored: int = 0) -> list[bool]:
     """For each value in a row, whether it is also in other rows, beyond `ignored` copies of the row."""
     codes, own = np.unique(table.cells(row), return_counts=True)
-    totals = np.zeros(len(table.texts), np.int64)
-    np.add.at(totals, table.codes, 1)
-    return (totals[codes] > own * (1 + ignored))[codes != EMPTY].tolist()
+    return (table.totals[codes] > own * (1 + ignored))[codes != EMPTY].tolist()
 
 
 def _never_recurs(table: Table, row: int) -> bool:
@@ -92,6 +98,29 @@ def _fits(table: Table, top: int, body: Ints) -> bool:
     copies = len(table.copies(top, body))
     recurring = _recurring(table, top, copies if copies <= (1 - MOST) * len(body) else 0)
     return not any(recurring) or (len(body) >= 4 * MANY_ROWS and 2 * sum(recurring) <= len(recurring))
+
+
+def _count_titles(table: Table) -> int:
+    """How many rows above ragged baskets look like a title. A basket of rare items must not pass for one."""
+    if not _never_recurs(table, table.filled[0]):
+        return 0
+    shared = table.totals > 1
+    shared[EMPTY] = False
+    ordinary = table.rows_with(shared[table.codes])[table.filled]
+    count = int(ordinary.argmax())
+    titles, body = table.filled[:count], table.filled[count:]
+    if not 0 < count <= TITLE_ROWS or len(body) < MANY_ROWS or np.mean(~ordinary[count:]) > RARE:
+        return 0
+    codes = np.setdiff1d(table.codes[: table.starts[body[0]]], [EMPTY])
+    others = np.setdiff1d(np.arange(len(table.texts)), [EMPTY, *codes])
+    title, items = ([table.texts[code] for code in part] for part in (codes, others))
+    if not any(map(_LETTER.search, title)):
+        return 0
+    spaces = max(text.count(" ") for text in title)
+    set_apart = body[0] - titles[-1] > 1 and np.median(np.diff(body)) == 1
+    unlike = spaces > 1 + max(item.count(" ") for item in items) or not any(map(_LETTER.search, items))
+    unlikely = len(body) >= 4 * MANY_ROWS and (spaces > 0 or shared[others].all())
+    return count if set_apart or unlike or unlikely else 0
 
 
 def _are_numbered(names: list[str]) -> bool:

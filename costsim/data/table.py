@@ -4,12 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from costsim.data.rows import BATCH, Collector, Ints, Rows, recode
+from costsim.data.text import tidy
 from costsim.errors import InputError
 
 EMPTY = 0  # the code of an empty cell
@@ -28,11 +30,18 @@ class Table:
         self.name, self.separator = name, separator
         self.codes, self.starts = rows.codes, rows.starts
         known = {"": EMPTY}
-        merged = [known.setdefault(text.strip().replace("\xa0", " "), len(known)) for text in rows.values]
+        merged = [known.setdefault(tidy(text), len(known)) for text in rows.values]
         recode(self.codes, np.array(merged, np.int32))
         self.texts = list(known)
         self.widths = np.diff(self.starts)
         self.filled: Ints = np.flatnonzero(self.rows_with(self.codes != EMPTY))  # rows that are not blank
+
+    @cached_property
+    def totals(self) -> Ints:
+        """How many cells hold each text."""
+        totals = np.zeros(len(self.texts), np.int64)
+        np.add.at(totals, self.codes, 1)  # bincount would copy the codes at twice their size
+        return totals
 
     def rows_with(self, marks: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Which rows have a marked cell."""

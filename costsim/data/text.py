@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import sys
+import unicodedata
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -64,6 +65,11 @@ def _whole_lines(path: str, chunk: str, rest: str) -> str:
         raise LimitError(f"{path} has a line of over {MAX_LINE:,} characters: put one transaction on a line")
     chunk = (chunk + rest).replace("\ufeff", "")  # files joined with `cat` have a mark at each joint
     return chunk if chunk.endswith("\n") else chunk + "\n"
+
+
+def tidy(name: str) -> str:
+    """One spelling for names that look the same: `é` may be saved as one character or as two."""
+    return unicodedata.normalize("NFC", name.strip().replace("\xa0", " "))
 
 
 def counted(number: int, noun: str) -> str:

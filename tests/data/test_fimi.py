@@ -165,3 +165,11 @@ def test_plain_numbers_take_the_fast_path(read, monkeypatch):
     monkeypatch.setattr(fimi, "SMALL", 0)
     monkeypatch.delattr(fimi, "_add_words")
     assert list(read("# x\n0 10,5\r\n\n12345678901234567")) == [[0, 5, 10], [12345678901234567]]
+
+
+def test_a_title_above_numbers_is_refused(read):
+    content = "Sales in May\n" + "1 2\n3\n" * 3
+    with pytest.raises(costsim.InputError, match="title, put # before it"):
+        read(content)
+    assert read("# " + content).labels == (1, 2, 3)
+    assert read(content, format="fimi").transactions == 7

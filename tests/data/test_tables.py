@@ -9,6 +9,7 @@ import costsim
 from costsim import InputError
 
 LONG = "id,item\n" + "".join(f"{n // 2},{'abc'[n % 3]}\n" for n in range(30))
+RAGGED = "milk,rye bread\ntea\nmilk,tea,rye bread\n"
 
 
 @pytest.fixture
@@ -71,6 +72,7 @@ def test_onehot_is_recognised(read, content):
             [["a", "c"], ["b"]],
         ),
         ("id,item / 1,5 / id,item / 1,6", {"item": "item"}, [[5, 6]]),
+        ("land,item / NA,a / FR,b / NA,c", {"key": "land"}, [["a", "c"], ["b"]]),
         ("a,1 / b,1", {"key": 2, "header": False}, [["a", "b"]]),
         ("id,items / 1,a|b / 2, b | c / 1,d", {"key": "id", "split": "|"}, [["a", "b", "d"], ["b", "c"]]),
         ('"a,b" / "b"', {"split": ","}, [["a", "b"], ["b"]]),
@@ -102,6 +104,12 @@ def test_options_settle_the_layout(table, content, options, baskets):
         ("id,a,b / 7,1,0 / 8,0,1", "--format onehot"),
         ("a,b,c / 1,0,1 / 1", "--format onehot"),
         ("a,b,c / 1,0,1 / 1,NA,0", "row 3: column 'b' holds 'NA'"),
+        ("Sales report\n" + RAGGED * 7, "row 1 .* may be a title.* --format baskets --header"),
+        ("Groceries\n" + RAGGED * 7, "may be a title"),
+        ("Sales,,\n,,\n" + RAGGED * 2, "may be a title"),
+        ("Sales of the corner shop, May\n" + RAGGED * 2, "may be a title"),
+        ("Sales / Corner shop /  / " + RAGGED * 2, "first 2 such rows"),
+        ("Sales\n" + "1,2\n3\n" * 3, "may be a title"),
         ("1 2 3 / 1 2 3 / 4 5", "--split"),
         ("a b c / a b / a b c", "--split"),
     ],
@@ -123,6 +131,8 @@ def test_a_doubt_names_the_flag_that_settles_it(table, content, advice):
         ("id,day,item / 1,1,a", {"format": "long"}, "--key"),
         ("id,item / 1,a", {"key": "id", "item": "id"}, "both"),
         ("id,item / 1,a / ,b", {"format": "long"}, "row 3 .* has no 'id'"),
+        ("id,item / 1,a / NA,b / C2,a", {"format": "long"}, "row 3 .* has no 'id'"),
+        ("id,item / 1, / 2,", {"format": "long"}, "column 'item' is empty"),
         ("id,item / 1,milk, whole / 2,a", {"key": 1, "item": 2}, "row 2 .* more cells"),
         ("1,a / 1,b", {"format": "long"}, "--no-header"),
         ("1,a / 1,a / 2,b", {"format": "long"}, "--no-header"),
@@ -138,6 +148,32 @@ def test_a_doubt_names_the_flag_that_settles_it(table, content, advice):
 def test_bad_tables_name_the_cause(table, content, options, cause):
     with pytest.raises(InputError, match=cause):
         table(content, **options)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "rye bread\n" + RAGGED * 7,
+        "brown sugar\n" + RAGGED * 2,
+        "caviar\n" + RAGGED * 7 + "tea,saffron",
+        "brown sugar\n" + RAGGED * 7 + "sea salt",
+        "99\n" + "1,2\n3\n" * 20,
+        ("caviar\n" + RAGGED * 2).replace("\n", "\n\n"),
+    ],
+)
+def test_a_first_basket_of_one_item_is_no_title(table, content):
+    assert table(content) == table(content, format="baskets")
+
+
+def test_a_title_can_be_skipped_or_kept(table):
+    content = "Sales report\n\n" + RAGGED * 7
+    assert table(content, format="baskets", header=True) == table(RAGGED * 7)
+    assert table(content, format="baskets")[0] == ["Sales report"]
+
+
+@pytest.mark.parametrize("name", ["data.csv", "data.dat"])
+def test_an_accent_is_one_item_however_it_is_saved(read, name):
+    assert read("caf\u00e9,tea\ncafe\u0301\n", name).labels == ("caf\u00e9", "tea")
 
 
 names = st.sampled_from(["a", "b", "NA", "007", "milk, whole", '12" pizza', "é;", "two\nlines"])

@@ -1,32 +1,60 @@
 """Writing files so that a failure loses nothing."""
 
+import errno
 import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+_FULL = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 @contextmanager
 def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Open a file that replaces `path` only if the block ends without an error."""
-    if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe cannot be replaced
-        with open(path, "wb") as stream:
-            yield stream
-        return
-    target = Path(path).resolve()
-    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".{target.name[:50]}.{secrets.token_hex(4)}.tmp"
     try:
-        with open(draft, "xb") as stream:
+        if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe cannot be replaced
+            with open(path, "wb") as stream:
+                yield stream
+            return
+        with _drafting(draft) as unfinished:
             if target.exists():
-                shutil.copymode(target, draft)
-            yield stream
+                os.fchmod(unfinished.fileno(), target.stat().st_mode & 0o7777)
+            yield unfinished
         draft.replace(target)
     except OSError as error:
-        if error.filename == str(draft):
+        if error.filename == str(draft) or (error.filename is None and error.errno in _FULL):
             error.filename = os.fspath(path)
         raise
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def _drafting(draft: Path) -> Iterator[BinaryIO]:
+    """A new file. Where the system allows, it has no name until it is whole, so even SIGKILL leaves nothing."""
+    try:
+        descriptor = os.open(draft.parent, os.O_TMPFILE | os.O_RDWR, 0o666)
+    except (AttributeError, OSError):
+        descriptor = None
+    if descriptor is None:
+        with open(draft, "xb") as stream:
+            yield stream
+        return
+    with open(descriptor, "wb") as stream:
+        yield stream
+        stream.flush()
+        try:
+            # Python follows the link only when it is given a descriptor, which an absolute path leaves unused.
+            os.link(f"/proc/self/fd/{descriptor}", draft, src_dir_fd=descriptor)
+        except OSError:  # no /proc, or no hard links
+            with open(descriptor, "rb", closefd=False) as whole, open(draft, "xb") as copy:
+                os.fchmod(copy.fileno(), os.fstat(descriptor).st_mode & 0o7777)
+                whole.seek(0)
+                shutil.copyfileobj(whole, copy)

@@ -13,7 +13,7 @@ from costsim.automata.layout import layouts
 from costsim.automata.link import link_to
 from costsim.automata.session import Session
 from costsim.data.dataset import Dataset
-from costsim.errors import CostsimError, InputError
+from costsim.errors import CostsimError, InputError, shortage
 from costsim.experiments.plan import Task
 from costsim.machine.board import Board
 from costsim.machine.load import Model, to_document
@@ -94,7 +94,7 @@ def attempt_remotely(batch: Batch, dataset: Dataset, progress: Progress | None =
 
 
 def explain(error: Exception) -> str:
-    return str(error) if isinstance(error, CostsimError) else f"{type(error).__name__}: {error}"
+    return str(error) if isinstance(error, CostsimError) else shortage(error) or f"{type(error).__name__}: {error}"
 
 
 def _execute(batch: Batch, dataset: Dataset, progress: Progress | None) -> list[Cost]:

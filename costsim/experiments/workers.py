@@ -5,10 +5,10 @@ import signal
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import suppress
-from multiprocessing import Pipe
+from contextlib import contextmanager, suppress
+from multiprocessing import Pipe, resource_tracker
 from multiprocessing.connection import Connection
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
@@ -30,22 +30,40 @@ def died() -> CostsimError:
     )
 
 
+@contextmanager
+def _undisturbed() -> Iterator[None]:
+    """Put off signals while a process starts. It inherits the mask, so Ctrl-C reaches only its parent."""
+    resource_tracker.ensure_running()  # or it would start within the block, and undo the mask
+    caught: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda number, _: caught.append(number))
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+        if threading.current_thread() is threading.main_thread() and callable(signal.getsignal(number))
+    }
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for each in caught:
+            signal.raise_signal(each)
+
+
 class _Worker:
     def __init__(self) -> None:
         self.reports, self._writer = Pipe(duplex=False)
         self._pool = ProcessPoolExecutor(1, initializer=_start, initargs=(self._writer, os.getpid()))
 
     def submit(self, index: int, batch: Batch, dataset: Dataset) -> Future[Outcome]:
-        # The process inherits the mask, so Ctrl-C reaches only its parent, even while it starts.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
-            return self._pool.submit(_work, index, batch, dataset)
+            with _undisturbed():
+                return self._pool.submit(_work, index, batch, dataset)
         except BrokenProcessPool as error:
             failed: Future[Outcome] = Future()
             failed.set_exception(error)
             return failed
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
     def close(self) -> None:
         self._pool.shutdown(kill_workers=True)
@@ -91,7 +109,7 @@ def run_locally(work: Sequence[tuple[Batch, Dataset]], jobs: int, watcher: Watch
 def _start(to_parent: Connection, parent: int) -> None:
     global _to_parent
     _to_parent = to_parent
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # starting a resource tracker can undo the mask in `submit`
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 
 

@@ -32,7 +32,9 @@ miners:
   - nonordfp-sparse:order=ascending
   - td-fp-classic
   - td-fp-classic:order=ascending
+  - td-fp-classic:aggregate=levels
   - td-fp-compact
+  - td-fp-compact:aggregate=levels
   - td-fp-compact:order=ascending
   - lcm
   - lcm:c=0

@@ -22,6 +22,7 @@ from costsim.native.measuring import BUILDS, measure_trials, new_trial
 
 ERROR_TARGET, RANKING_TARGET, DISTINCT = 0.15, 0.95, 1.15
 REPEATS = 5
+UNSEEN = ("connect", "pumsb", "groceries")
 
 
 class Point(NamedTuple):
@@ -62,15 +63,16 @@ def main(model, folder):
         job = make_job(task.entrant.choice, task.dataset, task.setup.support)
         miners.append(point(machine, task.setup.task, task.setup.miner, job.kernel, job.args))
     small = [point(machine, "kernels", case.name, case.kernel, case.arguments()) for case in kernels.cases(1 << 22)]
-    everything = miners + small
+    everything, unseen = miners + small, [one for one in miners if one.task.startswith(UNSEEN)]
     scale = min((one.faithful / one.formula for one in everything), key=lambda k: error(everything, "formula", scale=k))
     methods = {
         "costsim": ("predicted", "faithful", 1),
         "the usual formula, best scaled": ("formula", "faithful", scale),
         "costsim, against the optimised build": ("predicted", "optimised", 1),
     }
+    groups = {"miners": miners, "of them, on unseen data": unseen, "kernels": small, "all": everything}
     summary = [
-        [name, *(f"{error(points, *how):.1%}" for points in (miners, small, everything)), ranked(miners, *how[:2])]
+        [name, *(f"{error(points, *how):.1%}" for points in groups.values()), ranked(miners, *how[:2])]
         for name, how in methods.items()
     ]
     rows = [
@@ -88,10 +90,12 @@ def main(model, folder):
         f"medians of {REPEATS} runs of the faithful build. The usual formula is L1 hits + 5 × outer hits + 35 × "
         "memory accesses, on the\n"
         "same simulated counts, with the one scale that makes its error least.",
+        "The other tasks' errors were known when the cost rules and the microbenchmarks were last changed. Those on\n"
+        f"{', '.join(UNSEEN)} were not.",
         f"The targets are a mean absolute error of {ERROR_TARGET:.0%}, and {RANKING_TARGET:.0%} of the pairs of "
         "miners ranked rightly "
         f"where they differ by over {DISTINCT - 1:.0%}.",
-        table(["mean absolute error", "miners", "kernels", "all", "pairs ranked rightly"], summary),
+        table(["mean absolute error", *groups, "pairs ranked rightly"], summary),
         table(["task", "", "optimised, ms", "faithful, ms", "predicted, ms", "error"], rows),
     )
 

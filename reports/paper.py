@@ -6,10 +6,9 @@ python reports/paper.py FOLDER      the folder holds BMS-POS-275k.dat.gz
 import sys
 from itertools import combinations
 from pathlib import Path
-from unittest import mock
 
+import allocated_tree
 import numpy as np
-from costsim.miners import td_fp
 from markdown_tables import FOLDER, table, write_report
 
 import costsim
@@ -39,6 +38,16 @@ FIGURE_7 = {
     "ticks.store_buffer": [3140, 1444, 886, 2820, 69, 67],
 }
 PAPER = {miner: {name: row[at] for name, row in FIGURE_7.items()} for at, miner in enumerate(MINERS)}
+HALF_L2 = {"L2.size": "256KiB"}
+WHAT_IFS = {
+    f"{CLASSIC}, by levels": (CLASSIC, {"aggregate": "levels"}),
+    f"{COMPACT}, by levels": (COMPACT, {"aggregate": "levels"}),
+    "allocated nodes": (allocated_tree.MINER, {}),
+    "allocated nodes, by levels": (allocated_tree.MINER, {"aggregate": "levels"}),
+    f"{SPARSE}, half the L2": (SPARSE, HALF_L2),
+    f"{CLASSIC}, half the L2": (CLASSIC, HALF_L2),
+    "allocated nodes, half the L2": (allocated_tree.MINER, HALF_L2),
+}
 
 
 def over(first, second, name, other=None):
@@ -87,6 +96,7 @@ def pair_rows(ours):
 
 def layout_row(name, run):
     cells = [run.counters["ticks"], run.phases["mine"]["ticks"], run.counters["uops"]]
+    cells.append(run.counters["L1.read_misses"])
     return [name, *(f"{count / 1e6:,.0f}" for count in cells), f"{run.counters['memory.demand_reads'] / 1e6:.1f}"]
 
 
@@ -100,12 +110,8 @@ def main(folder):
     pairs = list(pair_rows(ours))
     layouts = [layout_row(miner, runs[miner]) for miner in (SPARSE, CLASSIC, COMPACT)]
     task = folder / runs[CLASSIC].dataset.name, runs[CLASSIC].support
-    for size in (32, 64):
-        with mock.patch.object(td_fp, "NODE", np.dtype([*td_fp.NODE.descr, ("unused", "u1", size - 16)])):
-            layouts.append(layout_row(f"{CLASSIC}, nodes padded to {size} B", costsim.run(*task, CLASSIC)))
-    for miner in (CLASSIC, COMPACT):
-        run = costsim.run(*task, miner, overrides={"L2.prefetch": "none", "L2.paired": False})
-        layouts.append(layout_row(f"{miner}, no prefetching or pairing", run))
+    for name, (miner, overrides) in WHAT_IFS.items():
+        layouts.append(layout_row(name, costsim.run(*task, miner, overrides=overrides)))
     write_report(
         "paper.md",
         "# The paper's task on pentium4",
@@ -127,8 +133,11 @@ def main(folder):
         f"{sum(row[-1] == 'yes' for row in pairs)} of {len(pairs)} rank the same way.",
         table(["ticks", "paper", "here", "same"], pairs),
         "## Figure 1: node layout",
-        "In millions, not scaled. The paper's classic layout stalls ten times as long as its compact one.",
-        table(["", "ticks", "of which mining", "uops", "demand reads"], layouts),
+        "In millions, not scaled. The paper's classic layout stalls ten times as long as its compact one. Below the\n"
+        "first three rows are trials of what its programs may have done otherwise. *By levels* is the option\n"
+        "`aggregate=levels`. *Allocated nodes* ([allocated_tree.py](allocated_tree.py)) are 32 bytes, and are\n"
+        "inserted by searching lists of siblings. Half the L2 is to this data as the whole was to the paper's.",
+        table(["", "ticks", "of which mining", "uops", "L1 read misses", "demand reads"], layouts),
     )
 
 

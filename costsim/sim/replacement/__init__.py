@@ -4,6 +4,8 @@ A cache stamps a slot whenever it is used, which is all that a hit has to do. A 
 
     victim(ways, stamps, first)   the slot to evict from the full set that starts at slot `first`
     filled(slot, stamp)           a new line has arrived
+
+One that keeps its own state in place of the stamps, as `plru.PackedPlru` does, also has `used(ways, slot)`.
 """
 
 from typing import Any

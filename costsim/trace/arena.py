@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 
 from costsim.errors import InputError, LimitError
-from costsim.trace.heap import RUN
+from costsim.trace.heap import RUN, STACK_BYTES
 
 HUGE_PAGE = 2 << 20
+_SPARE = STACK_BYTES + (128 << 20)  # address space for a run's thread, and for what that allocates
+_LEAST = 16 << 20
 _limit: ContextVar[int | None] = ContextVar("memory_limit", default=None)
 
 
@@ -40,13 +42,28 @@ def current_limit() -> int:
     )
 
 
+def _heap_size() -> int:
+    """The limit. Under `ulimit -v`, the default shrinks to leave room for a stack and for the arenas of others."""
+    address_space = resource.getrlimit(resource.RLIMIT_AS)[0]
+    if _limit.get() or address_space == resource.RLIM_INFINITY:
+        return current_limit()
+    try:
+        with open("/proc/self/statm") as stream:
+            used = int(stream.read().split()[0]) * mmap.PAGESIZE
+    except OSError:
+        return current_limit()
+    return min(current_limit(), max((address_space - used - _SPARE) // 3, _LEAST))
+
+
 def reserve(size: int) -> np.ndarray[Any, np.dtype[np.uint8]]:
     """Zeroed bytes that take no memory until they are touched."""
     flags = mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS | getattr(mmap, "MAP_NORESERVE", 0x4000 * (os.uname()[0] == "Linux"))
     try:
         return np.frombuffer(mmap.mmap(-1, size, flags), np.uint8)
-    except (OSError, OverflowError) as error:
-        raise LimitError(f"cannot reserve {size:,} bytes ({error}): set a lower memory limit") from None
+    except (OSError, OverflowError):
+        raise LimitError(
+            f"cannot reserve {size:,} bytes: set a lower memory limit, or raise `ulimit -v` if it is set"
+        ) from None
 
 
 def _advise(memory: Any, advice: str, start: int = 0) -> None:
@@ -65,7 +82,7 @@ class Arena:
     """Offsets below `start` are for the run's record and the simulator; arrays follow."""
 
     def __init__(self, start: int, allocates: bool, huge_pages: bool = True) -> None:
-        limit = start + current_limit() * allocates
+        limit = start + (_heap_size() if allocates else 0)
         self.bytes = reserve(limit) if allocates else np.zeros(start, np.uint8)
         self.address: int = self.bytes.ctypes.data
         self.run: Any = self.record(0, RUN)

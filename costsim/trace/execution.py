@@ -25,6 +25,7 @@ from costsim.trace.values import Refusal, codes
 T = TypeVar("T")
 _HEAP_START = -(-RUN.itemsize // 4096) * 4096
 _TICK_SECONDS = 0.1
+_KERNEL_STACK, _COMPILER_STACK = STACK_BYTES + (16 << 20), 64 << 20
 _stack_lock = threading.Lock()
 
 
@@ -74,11 +75,16 @@ def compiled(program: Program, waiting: Callable[[], None] = lambda: None) -> in
     """The address of a program's entry, compiling it if need be."""
     if not program.address:
         # In a thread, since LLVM would otherwise hold up Ctrl-C.
-        program.address = in_thread(partial(loader.load, program.text), waiting)
+        program.address = in_thread(partial(loader.load, program.text), waiting, stack=_COMPILER_STACK)
     return program.address
 
 
-def in_thread(work: Callable[[], T], waiting: Callable[[], None], stop: Callable[[], None] | None = None) -> T:
+def in_thread(
+    work: Callable[[], T],
+    waiting: Callable[[], None],
+    stop: Callable[[], None] | None = None,
+    stack: int = _KERNEL_STACK,
+) -> T:
     """Do `work` on a large stack, and call `waiting` meanwhile. On Ctrl-C, `stop` must make it end soon."""
     outcome: list[Any] = []
     finished = threading.Event()
@@ -93,11 +99,14 @@ def in_thread(work: Callable[[], T], waiting: Callable[[], None], stop: Callable
     thread = threading.Thread(target=contextvars.copy_context().run, args=(main,), daemon=True)
     try:
         with _stack_lock:
-            usual = threading.stack_size(STACK_BYTES + (16 << 20))
+            usual = threading.stack_size(stack)
             try:
                 thread.start()
-            except RuntimeError as error:
-                raise LimitError(f"no room for a stack of {STACK_BYTES >> 20} MiB: {error}") from None
+            except RuntimeError:
+                raise LimitError(
+                    f"no room for a thread with a stack of {stack >> 20} MiB: raise `ulimit -v` if it is set, "
+                    "or use a lower memory limit or fewer jobs"
+                ) from None
             finally:
                 threading.stack_size(usual)
         while not finished.wait(_TICK_SECONDS):
@@ -107,6 +116,7 @@ def in_thread(work: Callable[[], T], waiting: Callable[[], None], stop: Callable
             stop()
             finished.wait(5 * _TICK_SECONDS)  # a callback may be blocked; the thread keeps its memory alive
         raise
+    thread.join()  # so that the next can have its stack
     if outcome[1]:
         raise outcome.pop()
     return outcome[0]

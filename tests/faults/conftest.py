@@ -1,0 +1,1 @@
+from experiments.workspace import workspace as workspace

@@ -7,6 +7,8 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib.machinery import ExtensionFileLoader
+from types import FrameType
 from typing import Any
 
 import click
@@ -15,6 +17,7 @@ from costsim.errors import CostsimError, shortage
 
 BAD_INPUT, INTERNAL_ERROR, SIGNALLED = 2, 70, 128
 _CLEANUP_SECONDS = 2.0
+_LOADING = ExtensionFileLoader.create_module.__code__, ExtensionFileLoader.exec_module.__code__
 
 
 class Commands(click.Group):
@@ -84,16 +87,28 @@ def _last_words(message: str) -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
+def _loads_extension(frame: FrameType | None) -> bool:
+    while frame and frame.f_code not in _LOADING:
+        frame = frame.f_back
+    return frame is not None
+
+
+def _send_soon(number: int) -> None:
+    threading.Timer(0.05, os.kill, (os.getpid(), number)).start()
+
+
 @contextmanager
 def _signals_interrupt() -> Iterator[list[int]]:
     """Make SIGTERM and SIGHUP unwind as Ctrl-C does. The list gets those that come."""
     signals: list[int] = []
     deaf_until = 0.0
 
-    def interrupt(number: int, _: object) -> None:
+    def interrupt(number: int, frame: FrameType | None) -> None:
         nonlocal deaf_until
         signals.append(number)
-        if time.monotonic() >= deaf_until:  # `timeout` signals twice, and so do people
+        if _loads_extension(frame):  # one that is left half made can abort the process at exit
+            _send_soon(number)
+        elif time.monotonic() >= deaf_until:  # `timeout` signals twice, and so do people
             deaf_until = time.monotonic() + _CLEANUP_SECONDS
             raise KeyboardInterrupt
 
@@ -103,7 +118,7 @@ def _signals_interrupt() -> Iterator[list[int]]:
             usual_hook(event)
             return
         deaf_until = 0.0  # it fell in a finaliser, where Python drops exceptions
-        threading.Timer(0.05, os.kill, (os.getpid(), signals[0])).start()
+        _send_soon(signals[0])
 
     in_main = threading.current_thread() is threading.main_thread()
     usual = {

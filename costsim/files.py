@@ -3,13 +3,13 @@
 import errno
 import os
 import secrets
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 _FULL = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
+_DESCRIPTORS = "/proc/self/fd"
 
 
 @contextmanager
@@ -40,21 +40,13 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 def _drafting(draft: Path) -> Iterator[BinaryIO]:
     """A new file. Where the system allows, it has no name until it is whole, so even SIGKILL leaves nothing."""
     try:
-        descriptor = os.open(draft.parent, os.O_TMPFILE | os.O_RDWR, 0o666)
+        os.stat(_DESCRIPTORS)
+        descriptor = os.open(draft.parent, os.O_TMPFILE | os.O_WRONLY, 0o666)
     except (AttributeError, OSError):
         descriptor = None
-    if descriptor is None:
-        with open(draft, "xb") as stream:
-            yield stream
-        return
-    with open(descriptor, "wb") as stream:
+    with open(draft, "xb") if descriptor is None else open(descriptor, "wb") as stream:
         yield stream
-        stream.flush()
-        try:
+        if descriptor is not None:
+            stream.flush()
             # Python follows the link only when it is given a descriptor, which an absolute path leaves unused.
-            os.link(f"/proc/self/fd/{descriptor}", draft, src_dir_fd=descriptor)
-        except OSError:  # no /proc, or no hard links
-            with open(descriptor, "rb", closefd=False) as whole, open(draft, "xb") as copy:
-                os.fchmod(copy.fileno(), os.fstat(descriptor).st_mode & 0o7777)
-                whole.seek(0)
-                shutil.copyfileobj(whole, copy)
+            os.link(f"{_DESCRIPTORS}/{descriptor}", draft, src_dir_fd=descriptor)

@@ -21,7 +21,7 @@ def report_peak():
     print(max(own, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss), file=sys.stderr)
 atexit.register(report_peak)
 """
-COMMAND = "from costsim.cli import main; main()"
+COMMAND = "import costsim.__main__"
 STATEMENT = """
 import costsim
 from costsim import *

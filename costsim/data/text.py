@@ -8,11 +8,12 @@ import sys
 import unicodedata
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import PurePath
 from typing import Any
 
 from costsim.errors import InputError, LimitError
+from costsim.files import atomic_write
 
 CHUNK = 1 << 17  # characters read at a time; with more, malloc gives each temporary array fresh pages
 MAX_LINE = 1 << 26
@@ -56,6 +57,18 @@ def read_chunks(path: str, encoding: str | None, compression: str) -> Iterator[s
         raise InputError(f"{path} is cut short or damaged: {error}") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from error
+
+
+@contextmanager
+def writing(path: str) -> Iterator[Any]:
+    """A binary stream to a file, written atomically and compressed as its name says, or to standard output for `-`."""
+    compression = suffixes(path)[1]
+    with ExitStack() as stack:
+        stream = sys.stdout.buffer if path == "-" else stack.enter_context(atomic_write(path))
+        if compression:
+            stream = stack.enter_context(COMPRESSORS[compression](stream, "wb"))
+        yield stream
+        stream.flush()
 
 
 def _whole_lines(path: str, chunk: str, rest: str) -> str:

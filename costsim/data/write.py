@@ -1,20 +1,16 @@
 """Saving generated transactions as text."""
 
-import sys
-from contextlib import ExitStack
-
 import numpy as np
 
 from costsim.data.dataset import Dataset, Sequences
 from costsim.data.rows import BLOCK
-from costsim.data.text import COMPRESSORS, suffixes
+from costsim.data.text import suffixes, writing
 from costsim.errors import InputError
-from costsim.files import atomic_write
 
 
 def write_numbers(data: Dataset, path: str) -> None:
     """Write transactions or sequences of ints, none of them empty, to a file or to standard output for `-`."""
-    suffix, compression = suffixes(path)
+    suffix = suffixes(path)[0]
     separator = {".csv": ",", ".tsv": "\t"}.get(suffix, " ")
     # What follows an item within a transaction, at its end, and at the end of a sequence.
     afters, ends = [separator, "\n"], [data.starts]
@@ -24,14 +20,10 @@ def write_numbers(data: Dataset, path: str) -> None:
         afters, ends = [" ", " -1 ", " -1 -2\n"], [data.starts, data.starts[data.bounds]]
     # Each label with each of those, in cells of one width, padded with zeros.
     cells = np.array([f"{label}{after}" for after in afters for label in data.labels], "S")
-    with ExitStack() as stack:
-        stream = sys.stdout.buffer if path == "-" else stack.enter_context(atomic_write(path))
-        if compression:
-            stream = stack.enter_context(COMPRESSORS[compression](stream, "wb"))
+    with writing(path) as stream:
         for start in range(0, len(data.items), BLOCK):
             block = data.items[start : start + BLOCK].astype(np.intp)
             for offsets in ends:
                 first, last = np.searchsorted(offsets, [start, start + BLOCK], side="right")
                 block[offsets[first:last] - start - 1] += len(data.labels)
             stream.write(cells.take(block).tobytes().translate(None, b"\0"))
-        stream.flush()

@@ -10,7 +10,7 @@ from pydantic import ConfigDict, Field, StrictInt
 from costsim.errors import InputError
 from costsim.files import atomic_write
 from costsim.machine.describe import format_parameter
-from costsim.machine.documents import validate
+from costsim.machine.documents import read_json, validate
 from costsim.machine.fields import Strict
 
 if TYPE_CHECKING:
@@ -185,13 +185,7 @@ def _lay_out(value: Any, depth: int) -> str:
 
 def read_results(path: str | os.PathLike[str]) -> Results:
     """Read a file written by `--json`, `bench` or `save`."""
-    try:
-        with open(path, "rb") as stream:
-            document = json.load(stream)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid JSON ({error}); make a result file with --json") from None
+    document = read_json(path, "make a result file with --json")
     if not isinstance(document, dict) or "format" not in document:
         raise InputError(f"{path} is not a result file of costsim; make one with --json")
     if document["format"] != FORMAT:

@@ -1,5 +1,6 @@
 """Reading YAML without guesses, and checking it against a schema with one clear message."""
 
+import json
 import os
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
@@ -107,6 +108,16 @@ def parse_yaml(content: str | bytes, source: str) -> Any:
         raise InputError(f"{source}{line}: not valid YAML ({problem}){hint}") from None
     except yaml.YAMLError:
         raise InputError(f"{source} is not UTF-8 text; save it as UTF-8") from None
+
+
+def read_json(path: str | os.PathLike[str], advice: str) -> Any:
+    try:
+        with open(path, "rb") as stream:
+            return json.load(stream)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON ({error}); {advice}") from None
 
 
 def validate(schema: type[Model], document: object, source: str, **context: object) -> Model:

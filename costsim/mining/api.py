@@ -1,18 +1,15 @@
 """Mining from Python, at native speed."""
 
 import os
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from costsim.data.dataset import Dataset
 from costsim.data.load import Source, load
 from costsim.data.support import resolve_support
-from costsim.data.text import COMPRESSORS, suffixes
+from costsim.data.text import suffixes, writing
 from costsim.errors import InputError
-from costsim.files import atomic_write
 from costsim.mining.formats import FORMATS, FORMATS_BY_KIND
 from costsim.mining.job import Job, make_job
 from costsim.mining.limits import DEFAULT_MAX_PATTERNS
@@ -99,18 +96,13 @@ class Patterns:
         path = os.fspath(path)
         if format is not None and format not in FORMATS:
             raise InputError(f"the output format is one of {', '.join(FORMATS)}, not {format!r}")
-        suffix, compression = suffixes(path)
+        suffix = suffixes(path)[0]
         formats = FORMATS_BY_KIND[self.choice.kind]
         output_format = formats.get(format or suffix.lstrip("."), formats["fimi"])
-        with ExitStack() as stack:
-            stream = sys.stdout.buffer if path == "-" else stack.enter_context(atomic_write(path))
-            if compression:
-                stream = stack.enter_context(COMPRESSORS[compression](stream, "wb"))
+        with writing(path) as stream:
             job = self._job(sink=stream.write, output_format=output_format)
             stream.write(output_format.header)
-            written = self._run(job)
-            stream.flush()
-        return written
+            return self._run(job)
 
     def _job(self, **output: Any) -> Job:
         return make_job(self.choice, self.dataset, self.support, self.target, max_patterns=self.max_patterns, **output)

@@ -1,6 +1,5 @@
 """`costsim.calibrate`: measure the microbenchmarks on this host, and fit a model to them."""
 
-import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from pydantic import Field
 from costsim.errors import InputError
 from costsim.files import atomic_write
 from costsim.machine.describe import to_yaml
-from costsim.machine.documents import validate
+from costsim.machine.documents import read_json, validate
 from costsim.machine.fields import Strict
 from costsim.machine.load import MachineSpec, load_machine
 from costsim.machine.schema import LEVELS, Machine
@@ -47,11 +46,7 @@ class Readings(Strict):
 
 
 def read_readings(path: str | os.PathLike[str]) -> Readings:
-    try:
-        with open(path, "rb") as stream:
-            document = json.load(stream)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid JSON ({error}); give the file that calibrate saved") from None
+    document = read_json(path, "give the file that calibrate saved")
     return validate(Readings, document, os.fspath(path))
 
 

@@ -1,4 +1,3 @@
-import errno
 import os
 import resource
 from pathlib import Path
@@ -71,14 +70,9 @@ def test_the_compile_cache_is_done_without(workspace):
     assert not [path for path in Path("cache").rglob("*") if path.is_file()]
 
 
-@pytest.mark.parametrize("lacking", [None, "O_TMPFILE", "link"])
+@pytest.mark.parametrize("lacking", [None, "O_TMPFILE"])
 def test_drafts_on_any_file_system(tmp_path, monkeypatch, lacking):
-    def refuse(*_, **__):
-        raise OSError(errno.EPERM, "no hard links")
-
-    if lacking == "link":
-        monkeypatch.setattr(os, "link", refuse)
-    elif lacking:
+    if lacking:
         monkeypatch.delattr(os, lacking)
     path = tmp_path / ("long" * 63)
     path.touch(0o600)

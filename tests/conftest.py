@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -16,3 +17,8 @@ def public_data():
     if "COSTSIM_DATA" not in os.environ:
         pytest.skip("COSTSIM_DATA is not set")
     return Path(os.environ["COSTSIM_DATA"])
+
+
+def pytest_configure():
+    # A shell starts a background job with Ctrl-C ignored, and the tests that send it would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)

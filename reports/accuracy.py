@@ -18,10 +18,9 @@ from markdown_tables import FOLDER, table, write_report
 import costsim
 from costsim.experiments.config import read_config
 from costsim.mining.job import make_job
-from costsim.native.measuring import BUILDS, measure_trials, new_trial
+from costsim.native.measuring import BUILDS, DEFAULT_REPEATS, measure_trials, new_trial
 
 ERROR_TARGET, RANKING_TARGET, DISTINCT = 0.15, 0.95, 1.15
-REPEATS = 5
 UNSEEN = ("connect", "pumsb", "groceries")
 
 
@@ -31,18 +30,26 @@ class Point(NamedTuple):
     predicted: float
     formula: float
     faithful: float
+    quartile: float
     optimised: float
 
 
-def point(machine, task, name, kernel, args):
+def predict(machine, kernel, args):
+    """The simulated seconds, and the usual formula's cost."""
     profile = costsim.profile(kernel, *args, machine=machine)
     counters, last = profile.counters, f"L{len(machine.caches)}"
     first, far = (counters[f"{level}.read_misses"] + counters[f"{level}.write_misses"] for level in ("L1", last))
-    formula = counters["loads"] + counters["stores"] - first + 5 * (first - far) + 35 * far
-    measured = measure_trials([new_trial(kernel, args, {}, build) for build in BUILDS], REPEATS)
-    result = Point(task, name, profile.seconds, formula, *(one.seconds for one in measured))
-    print(result, file=sys.stderr, flush=True)
-    return result
+    return profile.seconds, counters["loads"] + counters["stores"] - first + 5 * (first - far) + 35 * far
+
+
+def points_of(machine, calls):
+    """All the calls take turns, so that each one's runs are spread over minutes, and no slow spell has them all."""
+    trials = [new_trial(kernel, args, {}, build) for *_, kernel, args in calls for build in BUILDS]
+    times = measure_trials(trials, DEFAULT_REPEATS)
+    return [
+        Point(task, name, *predict(machine, kernel, args), faithful.seconds, faithful.quartiles[0], optimised.seconds)
+        for (task, name, kernel, args), faithful, optimised in zip(calls, times[::2], times[1::2], strict=True)
+    ]
 
 
 def error(points, guess, truth="faithful", scale=1.0):
@@ -58,15 +65,19 @@ def ranked(points, guess, truth="faithful"):
 
 def main(model, folder):
     machine = costsim.load_machine(model)
-    miners = []
+    calls = []
     for task in read_config(FOLDER / "accuracy.yaml")[0].tasks(folder):
         job = make_job(task.entrant.choice, task.dataset, task.setup.support)
-        miners.append(point(machine, task.setup.task, task.setup.miner, job.kernel, job.args))
-    small = [point(machine, "kernels", case.name, case.kernel, case.arguments()) for case in kernels.cases(1 << 22)]
-    everything, unseen = miners + small, [one for one in miners if one.task.startswith(UNSEEN)]
+        calls.append((task.setup.task, task.setup.miner, job.kernel, job.args))
+    count = len(calls)
+    calls += [("kernels", case.name, case.kernel, case.arguments()) for case in kernels.cases(1 << 22)]
+    everything = points_of(machine, calls)
+    miners, small = everything[:count], everything[count:]
+    unseen = [one for one in miners if one.task.startswith(UNSEEN)]
     scale = min((one.faithful / one.formula for one in everything), key=lambda k: error(everything, "formula", scale=k))
     methods = {
         "costsim": ("predicted", "faithful", 1),
+        "costsim, against the lower quartile": ("predicted", "quartile", 1),
         "the usual formula, best scaled": ("formula", "faithful", scale),
         "costsim, against the optimised build": ("predicted", "optimised", 1),
     }
@@ -87,9 +98,11 @@ def main(model, folder):
         f"The model: {machine.description},\n"
         f"at {machine.clock / 1e9:.2f} GHz. It was fitted to microbenchmarks alone, none of which is timed here. "
         "Measured times are\n"
-        f"medians of {REPEATS} runs of the faithful build. The usual formula is L1 hits + 5 × outer hits + 35 × "
-        "memory accesses, on the\n"
-        "same simulated counts, with the one scale that makes its error least.",
+        f"medians of {DEFAULT_REPEATS} runs of the faithful build. The usual formula is L1 hits + 5 × outer hits + "
+        "35 × memory accesses, on the\n"
+        "same simulated counts, with the one scale that makes its error least. Other work on the host only slows a "
+        "run,\n"
+        "so `calibrate` fits to the lower quartile of its times. The error against that is shown too.",
         "The other tasks' errors were known when the cost rules and the microbenchmarks were last changed. Those on\n"
         f"{', '.join(UNSEEN)} were not.",
         f"The targets are a mean absolute error of {ERROR_TARGET:.0%}, and {RANKING_TARGET:.0%} of the pairs of "

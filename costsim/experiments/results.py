@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, StrictInt
 
 from costsim.errors import InputError
 from costsim.files import atomic_write
+from costsim.garbage import uncollected
 from costsim.machine.describe import format_parameter
 from costsim.machine.documents import read_json, validate
 from costsim.machine.fields import Strict
@@ -183,6 +184,7 @@ def _lay_out(value: Any, depth: int) -> str:
     return f"{brackets[0]}{indent} " + f",{indent} ".join(parts) + indent + brackets[1]
 
 
+@uncollected()
 def read_results(path: str | os.PathLike[str]) -> Results:
     """Read a file written by `--json`, `bench` or `save`."""
     document = read_json(path, "make a result file with --json")

@@ -10,6 +10,7 @@ from costsim.data.load import Source, load
 from costsim.data.support import resolve_support
 from costsim.data.text import suffixes, writing
 from costsim.errors import InputError
+from costsim.garbage import uncollected
 from costsim.mining.formats import FORMATS, FORMATS_BY_KIND
 from costsim.mining.job import Job, make_job
 from costsim.mining.limits import DEFAULT_MAX_PATTERNS
@@ -79,6 +80,7 @@ class Patterns:
         """How many there are. Nothing is rendered, and sets that share a support are counted in bulk."""
         return self._run(self._job(sink=None))
 
+    @uncollected()
     def to_dataframe(self) -> "pd.DataFrame":
         """A row for each pattern, with a column for each of its fields, such as `items` (a tuple) and `support`."""
         try:

@@ -38,7 +38,11 @@ def _named(ids: list[int], labels: Sequence[Label]) -> tuple[Label, ...]:
 
 def read_patterns(chunks: Iterable[bytes], labels: Sequence[Label]) -> Iterator[Pattern]:
     """The patterns in output of the format ID_LINES."""
-    return (Pattern(_named(ids, labels), support) for *ids, support in _lines(chunks))
+    label = labels.__getitem__
+    for ids in _lines(chunks):  # this runs for millions of patterns, so it calls no Python function
+        support = ids.pop()
+        ids.sort()
+        yield tuple.__new__(Pattern, (tuple(map(label, ids)), support))
 
 
 def _read_sequences(chunks: Iterable[bytes], labels: Sequence[Label]) -> Iterator[SequencePattern]:

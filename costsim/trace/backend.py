@@ -5,7 +5,6 @@ optimise every callee again for each of its callers.
 """
 
 import contextlib
-import gc
 import math
 import re
 from collections.abc import Callable, Iterator
@@ -25,6 +24,7 @@ from numba.core.typing import signature
 from numba.core.typing.templates import make_concrete_template
 from numba.extending import register_model
 
+from costsim.garbage import uncollected
 from costsim.trace import instructions
 
 
@@ -147,19 +147,16 @@ def _lower(function: FunctionType, library: _Collector) -> Any:
 
 
 @contextlib.contextmanager
-def _hurried() -> Iterator[None]:
-    """A third of Numba's time goes on collecting garbage, and on typing the same few operations again and again."""
-    context, collecting = cpu_target.typing_context, gc.isenabled()
+def _typing_once() -> Iterator[None]:
+    """Numba would type the same few operations again and again, for a fifth of its time."""
+    context = cpu_target.typing_context
     resolve = cache(partial(context.resolve_function_type, kws={}))
     plain = context.resolve_function_type
     context.resolve_function_type = lambda f, args, kws: plain(f, args, kws) if kws else resolve(f, tuple(args))
-    gc.disable()
     try:
         yield
     finally:
         del context.resolve_function_type
-        if collecting:
-            gc.enable()
 
 
 def compile_object(text: str, path: str, target_machine: Any, entry: str) -> bytes:
@@ -167,7 +164,7 @@ def compile_object(text: str, path: str, target_machine: Any, entry: str) -> byt
     names: dict[str, Any] = {"__name__": "kernels"}
     exec(compile(text, path, "exec"), names)
     functions = [value for value in names.values() if isinstance(value, FunctionType)]
-    with global_compiler_lock, _hurried():
+    with global_compiler_lock, uncollected(), _typing_once():
         cpu_target.target_context.refresh()
         names.update({function.__name__: _caller(function) for function in functions}, inf=math.inf, nan=math.nan)
         for name in {name for function in functions for name in function.__code__.co_names} - names.keys():

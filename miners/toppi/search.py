@@ -4,7 +4,6 @@ import numpy as np
 
 from costsim import Array, Database, Lists, kernel
 
-from ..arrays import identity
 from ..lcm.excluded import Excluded, Outsiders, nothing_excluded
 from ..lcm.search import Search, choose_items, new_search, reduce_closed, whole_table
 from ..lcm.table import Occurrences, count_items
@@ -13,6 +12,7 @@ from .lists import empty_heaps
 from .vectors import Cover, search_vectors
 
 BITS = 0  # the tables are small and sparse, so no item is worth keeping in a bitmap
+WORDS_OF_A_SET = 8  # in a log, roughly
 
 
 @kernel(checked=False)
@@ -56,18 +56,29 @@ def search_branches(
     search = new_search(db, support, BITS, "off")
     outsiders = Outsiders("closed", support, search.tally, np.empty(items, np.int32))
     table, nothing = whole_table(db), nothing_excluded(db.transaction_count())
-    heaps = empty_heaps(bars, rules.k)
     supports, marks = np.empty(items, np.int32), np.full(db.transaction_count() + 1, -1, np.int32)
-    stamps, names, log = np.zeros(items, np.int64), identity(items), identity(0)
-    for item in range(first, items, step):
+    branch = Branch(first, np.empty(1, np.int32), rules, empty_heaps(bars, rules.k), supports, marks)
+    cover = Cover(Occurrences(table, covers.values, first), np.zeros(items, np.uint32))
+    log = in_rotation(branch, search, outsiders, cover, nothing, covers, step)
+    return log[: branch.heaps.cursor["used"]], branch.heaps.latest
+
+
+@kernel
+def in_rotation(
+    first: Branch, search: Search, outsiders: Outsiders, cover: Cover, nothing: Excluded, covers: Lists, step: int
+) -> Array:
+    """Apart from the making of the working space, which would otherwise be looked over for freeing at every turn."""
+    items, rules = covers.length(), first.rules
+    log = np.empty(min(WORDS_OF_A_SET * rules.k * items // step, 1 << 24), np.int32)
+    for item in range(first.item, items, step):
         # Only more frequent items are added, so each set is met once.
-        branch = Branch(item, names[item : item + 1], rules, heaps, supports, marks)
-        found = Occurrences(table, covers.row(item), item)
+        branch, found = first._replace(item=item), Occurrences(cover.found.table, covers.row(item), item)
+        branch.alone[0] = item
         if rules.scope == "its own":
             log = expand(branch, search, outsiders, found._replace(last=items), nothing, 0, log)
         elif rules.layout == "vectors":
-            log = search_vectors(branch, search, Cover(found, stamps), log)
+            log = search_vectors(branch, search, cover._replace(found=found), log)
         else:
             search.perfect[0] = item
             log = expand(branch, search, outsiders, found, nothing, 1, log)
-    return log[: heaps.cursor["used"]], heaps.latest
+    return log

@@ -42,6 +42,8 @@ class Cover(NamedTuple):
         own = 0
         for item in pattern:
             own += item > last
+        if stamps[LATEST] >= 1 << 31:  # no check has as many transactions, so none runs out of stamps
+            stamps[:] = 0
         first = stamps[LATEST] + 1  # an item with the latest stamp has been in every transaction since the first
         for words in vectors[BITS:]:
             bits = words[column]

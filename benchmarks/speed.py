@@ -2,6 +2,7 @@
 
     python benchmarks/speed.py kernels
     python benchmarks/speed.py miners BMS-POS-275k.dat.gz
+    python benchmarks/speed.py miners BMS-POS-275k.dat.gz -s 3000 --all
     python benchmarks/speed.py sweep BMS-POS-275k.dat.gz
 
 Compiling and start-up are left out on both sides. costsim's time is a whole call of `profile`.
@@ -24,6 +25,8 @@ KERNEL_TARGET, MINER_TARGET, SWEEP_TARGET = 2, 3, 8  # times Cachegrind's speed,
 SWEEP_RUNS_TARGET = 4  # single runs, at most
 MODELS = ("pentium4", "xeon-e5-1650", "zen3", "sapphire-rapids")
 MINERS = ("eclat-cover", "nonordfp-sparse", "td-fp-classic")
+OTHER_MODELS = ("athlon-xp", "athlon64")
+OTHER_MINERS = ("apriori", "eclat-diffset", "eclat-bitset", "nonordfp-dense", "td-fp-compact", "lcm")
 SHAPES = [{"L2.size": f"{size}KiB", "L2.ways": ways} for size in (256, 512, 1024, 2048) for ways in (2, 4, 8, 16)]
 
 models_option = click.option("--machine", "models", multiple=True, default=MODELS)
@@ -38,7 +41,7 @@ def row(name, *cells):
 def compare(models, rows, target):
     """Each row is a name, a kernel, a maker of its arguments, a cheap call's arguments, and Cachegrind's seconds."""
     row("", "native s", "Cachegrind s", *models)
-    ratios = []
+    ratios, slowdowns = [], []
     for name, kernel, arguments, cheap, theirs in rows:
         kernel(*cheap)
         native = timed(kernel, *arguments())[1]
@@ -47,6 +50,7 @@ def compare(models, rows, target):
             costsim.profile(kernel, *cheap, machine=model)
             ours.append(timed(costsim.profile, kernel, *arguments(), machine=model)[1])
         ratios.append([theirs / seconds for seconds in ours])
+        slowdowns.append([seconds / native for seconds in (theirs, *ours)])
         row(
             name,
             f"{native:.3f}",
@@ -54,6 +58,7 @@ def compare(models, rows, target):
             *(f"{seconds:.3f} s {theirs / seconds:5.2f}x" for seconds in ours),
         )
     row("geometric mean", "", "", *(f"{geometric_mean(column):.2f}x" for column in zip(*ratios, strict=True)))
+    row("slowdown over native", "", *(f"{geometric_mean(column):.1f}x" for column in zip(*slowdowns, strict=True)))
     print(f"target on pentium4: {target}x. Cachegrind has pentium4's geometry throughout.")
 
 
@@ -83,7 +88,10 @@ def time_kernels(models):
 @task
 @miners_option
 @models_option
-def time_miners(path, support, miners, models):
+@click.option("--all", "everything", is_flag=True, help="All miners of frequent itemsets on all CPU models.")
+def time_miners(path, support, miners, models, everything):
+    if everything:
+        miners, models = (*MINERS, *OTHER_MINERS), (*MODELS, *OTHER_MODELS)
     data = costsim.load(path)
     rows = []
     for miner, seconds in zip(

@@ -102,6 +102,7 @@ def _signals_interrupt() -> Iterator[list[int]]:
     """Make SIGTERM and SIGHUP unwind as Ctrl-C does. The list gets those that come."""
     signals: list[int] = []
     deaf_until = 0.0
+    ended = threading.Event()
 
     def interrupt(number: int, frame: FrameType | None) -> None:
         nonlocal deaf_until
@@ -110,7 +111,13 @@ def _signals_interrupt() -> Iterator[list[int]]:
             _send_soon(number)
         elif time.monotonic() >= deaf_until:  # `timeout` signals twice, and so do people
             deaf_until = time.monotonic() + _CLEANUP_SECONDS
+            threading.Thread(target=insist, args=(number,), daemon=True).start()
             raise KeyboardInterrupt
+
+    def insist(number: int) -> None:
+        """A library may swallow the interrupt."""
+        if not ended.wait(3 * _CLEANUP_SECONDS):
+            os.kill(os.getpid(), number)
 
     def unraisable(event: Any) -> None:
         nonlocal deaf_until
@@ -130,6 +137,7 @@ def _signals_interrupt() -> Iterator[list[int]]:
     try:
         yield signals
     finally:
+        ended.set()
         sys.unraisablehook = usual_hook
         if not signals:  # or else the process is ending, and its exit handlers are spared too
             for number, handler in usual.items():

@@ -150,3 +150,19 @@ def test_ctrl_c_while_output_is_made(workspace, line):
         os.killpg(command.pid, signal.SIGINT)
         assert ending(command) == INTERRUPTED
     assert snapshot() == before
+
+
+@full
+def test_an_interrupt_that_a_library_swallows_is_repeated():
+    program = """
+import contextlib, signal, time
+from costsim.cli import main
+@main.command()
+def stubborn():
+    with contextlib.suppress(BaseException):
+        signal.raise_signal(signal.SIGINT)
+    time.sleep(1000)
+main(["stubborn"])
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=PATIENCE)
+    assert (done.returncode, done.stderr) == (130, "Interrupted.\n")
